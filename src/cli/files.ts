@@ -1,0 +1,39 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { getSystemErrorMap } from "node:util";
+import { UserError } from "./user-error.js";
+
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+/** Reads a UTF-8 file that a user named, or throws a `UserError` that says what is wrong with it. */
+export function readText(file: string): string {
+  try {
+    if (statSync(file).size > MAX_FILE_BYTES) throw new Error("it is over the limit of 16 MiB");
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new UserError(`cannot read ${file}: ${describeFileError(error)}`);
+  }
+}
+
+export function describeFileError(error: unknown): string {
+  const { code, errno, message } = error as NodeJS.ErrnoException;
+  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is not UTF-8 text. Save it as UTF-8";
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** The path of a file in the package's `config` folder. */
+export function shippedFile(relativePath: string): string {
+  return fileURLToPath(new URL(`../../config/${relativePath}`, import.meta.url));
+}
+
+/** The disk and the ament index, as the tree loader sees them. */
+export const treeFiles = {
+  read: readText,
+  packageShare: (name: string): string | undefined =>
+    (process.env.AMENT_PREFIX_PATH ?? "")
+      .split(delimiter)
+      .filter((prefix) => prefix !== "")
+      .map((prefix) => join(prefix, "share", name))
+      .find((share) => existsSync(share)),
+};

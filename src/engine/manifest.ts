@@ -1,0 +1,23 @@
+import type { Port } from "./ports.js";
+import type { NodeSetup, TreeNode } from "./tree-node.js";
+
+export type NodeKind = "action" | "condition" | "control" | "decorator" | "subtree";
+
+/** What `check`, the palette and the node reference know of a node type. */
+export interface NodeModel {
+  readonly id: string;
+  readonly kind: NodeKind;
+  readonly description: string;
+  readonly ports: Readonly<Record<string, Port>>;
+  /** The child counts that a control node can run with, where that is narrower than "one or more". */
+  readonly childCount?: { readonly min: number; readonly max: number };
+  /** Set on a leaf that fails when its topic is silent, so that inverting it is a mistake. */
+  readonly readsTopic?: boolean;
+  /** Blackboard keys that the node reads without a port. */
+  readonly impliedReads?: readonly string[];
+}
+
+/** A node type that can be built. */
+export interface NodeManifest extends NodeModel {
+  create(setup: NodeSetup): TreeNode;
+}
