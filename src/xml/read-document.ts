@@ -1,0 +1,117 @@
+import type { BehaviorSpec, NodeSpec, TreeFormat } from "../engine/tree-spec.js";
+import { type DeclaredModel, declaredModels, KIND_OF_TAG } from "./declared-models.js";
+import { quoted } from "./diagnostic.js";
+import { didYouMean } from "./did-you-mean.js";
+import { attributeOf, type XmlElement } from "./parse-xml.js";
+import { type ReadOptions, readFiles } from "./read-files.js";
+import type { Place, Report } from "./report.js";
+
+export interface DocumentTree extends BehaviorSpec {
+  /** The `<BehaviorTree>` element. */
+  readonly place: Place;
+}
+
+/** A file and its includes, read but not yet checked against any node type. */
+export interface TreeDocument {
+  /** The `<root>` of the first file. */
+  readonly place: Place;
+  readonly trees: ReadonlyMap<string, DocumentTree>;
+  /** The ID in every `<BehaviorTree>`, even in one too broken to be in `trees`. */
+  readonly treeIds: ReadonlySet<string>;
+  readonly models: readonly DeclaredModel[];
+  /** `main_tree_to_execute` of the first file. */
+  readonly namedMain: { readonly id: string; readonly place: Place } | undefined;
+}
+
+const ROOT_CHILDREN = ["BehaviorTree", "TreeNodesModel", "include"];
+
+/** Reads the trees and models of a file and its includes. `isVersion3Node` says which tags are taken by node types. */
+export function readDocument(
+  text: string,
+  options: ReadOptions,
+  isVersion3Node: (id: string) => boolean,
+  report: Report,
+): TreeDocument {
+  const files = readFiles(text, options, report);
+  const models = files.flatMap(({ root }) => declaredModels(root, report));
+  const subtreePorts = new Map(models.filter(({ kind }) => kind === "subtree").map(({ id, ports }) => [id, ports]));
+
+  const elements = new Map<string, { element: XmlElement; format: TreeFormat }>();
+  let unnamed = 0;
+  for (const { root, format } of files) {
+    for (const element of treeElements(root, format, report)) {
+      const id = attributeOf(element, "ID")?.value || `BehaviorTree_${unnamed++}`;
+      if (elements.has(id)) {
+        const message = `an earlier tree has the ID ${quoted(id)} too, and this one replaces it`;
+        report.warn(element, "duplicate-tree", message, "rename or remove one of them");
+      }
+      elements.set(id, { element, format });
+    }
+  }
+
+  const trees = new Map<string, DocumentTree>();
+  for (const [id, { element, format }] of elements) {
+    // Version 3 lets a tree be called by using its ID as a tag.
+    const namesTree = (tag: string): boolean => format === 3 && elements.has(tag) && !isVersion3Node(tag);
+    const root = onlyChild(element, report);
+    if (root === undefined) continue;
+    const ports = format === 4 ? (subtreePorts.get(id) ?? []) : [];
+    trees.set(id, { id, format, root: toNode(root, namesTree, report), ports, place: element });
+  }
+
+  const place = (files.at(-1) as (typeof files)[number]).root;
+  const main = attributeOf(place, "main_tree_to_execute");
+  const namedMain = main && { id: main.value, place: { source: place.source, offset: main.valueOffset } };
+  return { place, trees, treeIds: new Set(elements.keys()), models, namedMain };
+}
+
+function treeElements(root: XmlElement, format: TreeFormat, report: Report): XmlElement[] {
+  for (const child of root.children) {
+    if (ROOT_CHILDREN.includes(child.name)) continue;
+    const fix = didYouMean(child.name, ROOT_CHILDREN) ?? 'a node belongs inside <BehaviorTree ID="...">';
+    report.warn(child, "ignored", `<${child.name}> means nothing directly under <root>, and is ignored`, fix);
+  }
+  const trees = root.children.filter(({ name }) => name === "BehaviorTree");
+  for (const tree of trees) {
+    if (format === 3 || root.children.length === 1 || attributeOf(tree, "ID")?.value) continue;
+    report.error(tree, "missing-id", "this <BehaviorTree> has no ID, and is not alone in its file", 'add ID="..."');
+  }
+  return trees;
+}
+
+function onlyChild(tree: XmlElement, report: Report): XmlElement | undefined {
+  const [first, second] = tree.children;
+  warnOfText(tree, report);
+  if (first === undefined) report.error(tree, "child-count", "this <BehaviorTree> is empty", "put one node in it");
+  if (second !== undefined) {
+    const message = `a <BehaviorTree> has one top node, and this one has ${tree.children.length}`;
+    report.error(second, "child-count", message, "wrap them in a <Sequence> or a <Fallback>");
+    // Read as the fix would have it, so that mistakes further down are found in the same run.
+    return { ...tree, name: "Sequence", attributes: [], textOffset: -1 };
+  }
+  return first;
+}
+
+/** An `ID` that the tag does not take stays among the attributes, for the checker to refuse. */
+function toNode(element: XmlElement, namesTree: (tag: string) => boolean, report: Report): NodeSpec {
+  const { name, source, offset } = element;
+  let { attributes } = element;
+  let id = name;
+  let calls: string | undefined;
+  const given = attributeOf(element, "ID");
+  if (given !== undefined && (KIND_OF_TAG.has(name) || name === "SubTreePlus")) {
+    attributes = attributes.filter((attribute) => attribute !== given);
+    if (name.startsWith("SubTree")) calls = given.value || undefined;
+    else id = given.value || name;
+  }
+  if (calls === undefined && namesTree(id)) [id, calls] = ["SubTree", id];
+  warnOfText(element, report);
+  const children = element.children.map((child) => toNode(child, namesTree, report));
+  return { id, calls, attributes, children, source, offset };
+}
+
+function warnOfText({ source, textOffset }: XmlElement, report: Report): void {
+  if (textOffset < 0) return;
+  const fix = "if it is a node, add the missing <; if it is a note, write <!-- note -->";
+  report.warn({ source, offset: textOffset }, "ignored", "text inside a tree is ignored", fix);
+}
