@@ -1,0 +1,83 @@
+/** The storage behind one key. Ports and scripts find theirs at load, and keep it for the life of the tree. */
+export class Entry {
+  /** Undefined when there is none. Values are never changed in place, only replaced. */
+  value: unknown = undefined;
+  /** Rises on every write, even of the same value. */
+  writes = 0;
+  /** A key can exist with no value: naming it in a port is enough. */
+  exists = false;
+  /** Set while the value is a real rather than an integer, whether or not it has a fraction just now. */
+  isReal = false;
+
+  /** Replaces the value. A whole number counts as an integer unless `isReal` is given or the entry held a real. */
+  write(value: unknown, isReal = this.isReal): void {
+    this.value = value;
+    this.isReal = typeof value === "number" && (isReal || !Number.isInteger(value));
+    this.exists = true;
+    this.writes++;
+  }
+}
+
+/** How the blackboard of a subtree reaches its parent's. */
+export interface Remapping {
+  readonly parent: Blackboard;
+  /** The parent's key that `key` stands for, or undefined if the subtree keeps `key` to itself. */
+  parentKey(key: string): string | undefined;
+}
+
+/** Values by key. The root blackboard outlives trees; each subtree instance has its own. */
+export class Blackboard {
+  readonly #entries = new Map<string, Entry>();
+  readonly #remapping: Remapping | undefined;
+  readonly #root: Blackboard;
+
+  constructor(remapping?: Remapping) {
+    this.#remapping = remapping;
+    this.#root = remapping ? remapping.parent.#root : this;
+  }
+
+  get(key: string): unknown {
+    return this.#find(key, false)?.value;
+  }
+
+  set(key: string, value: unknown): void {
+    this.entry(key).write(value);
+  }
+
+  /** Whether the key has a value. */
+  has(key: string): boolean {
+    return this.get(key) !== undefined;
+  }
+
+  /** The storage for a key, following `@` and remapping. It is the same object from then on. */
+  entry(key: string): Entry {
+    return this.#find(key, true) as Entry;
+  }
+
+  /** Removes a key that this blackboard holds itself. A remapped key is left alone. */
+  unset(key: string): void {
+    const entry = this.#entries.get(key);
+    if (entry) Object.assign(entry, new Entry());
+  }
+
+  /** The entries that this blackboard holds itself and that have a value. */
+  *entries(): Generator<[key: string, entry: Entry]> {
+    for (const pair of this.#entries) if (pair[1].value !== undefined) yield pair;
+  }
+
+  #find(key: string, create: boolean): Entry | undefined {
+    if (key.startsWith("@")) return this.#root.#own(key.slice(1), create);
+    const parentKey = this.#remapping?.parentKey(key);
+    if (this.#remapping && parentKey !== undefined) return this.#remapping.parent.#find(parentKey, create);
+    return this.#own(key, create);
+  }
+
+  #own(key: string, create: boolean): Entry | undefined {
+    let entry = this.#entries.get(key);
+    if (!entry && create) {
+      entry = new Entry();
+      this.#entries.set(key, entry);
+    }
+    return entry;
+  }
+}

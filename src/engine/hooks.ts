@@ -1,0 +1,26 @@
+import type { NodeSetup } from "./node-setup.js";
+import { compileScript, type Script } from "./script/compile.js";
+
+/** The guards and post scripts that any version 4 node may carry. */
+export const HOOK_NAMES = [
+  "_failureIf",
+  "_successIf",
+  "_skipIf",
+  "_while",
+  "_onSuccess",
+  "_onFailure",
+  "_post",
+  "_onHalted",
+] as const;
+
+export type Hooks = Readonly<Record<(typeof HOOK_NAMES)[number], Script | undefined>>;
+
+/** Compiles a node's guards and post scripts. Undefined if it has none, as most have. */
+export function compileHooks(setup: NodeSetup): Hooks | undefined {
+  if (setup.format === 3 || !setup.spec.attributes.some(({ name }) => name.startsWith("_"))) return undefined;
+  const scripts = HOOK_NAMES.map((name) => {
+    const text = setup.attribute(name);
+    return [name, text === undefined ? undefined : compileScript(text, setup.blackboard, setup.context.enums)];
+  });
+  return Object.fromEntries(scripts);
+}

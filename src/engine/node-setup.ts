@@ -1,0 +1,65 @@
+import type { Blackboard } from "./blackboard.js";
+import { type Binding, PortReader, PortWriter } from "./bound-ports.js";
+import type { Clock } from "./clock.js";
+import type { NodeModel } from "./manifest.js";
+import { referencedKey } from "./ports.js";
+import type { Enums } from "./script/operators.js";
+import type { NodeState } from "./status.js";
+import type { TreeNode } from "./tree-node.js";
+import type { NodeSpec, TreeFormat } from "./tree-spec.js";
+
+export type Observer = (node: TreeNode, previous: NodeState, next: NodeState) => void;
+
+/** What all the nodes of one tree share. */
+export interface TreeContext {
+  readonly clock: Clock;
+  readonly enums: Enums;
+  observer: Observer | undefined;
+  /** Set by a node that wants another pass of the tree at once. */
+  wakeUp: boolean;
+  /** How often nodes have looped within the tick under way. */
+  rounds: number;
+}
+
+/** What a node is made from. */
+export class NodeSetup {
+  constructor(
+    readonly uid: number,
+    readonly spec: NodeSpec,
+    readonly model: NodeModel,
+    readonly format: TreeFormat,
+    /** The blackboard of the tree or subtree that the node is written in. */
+    readonly blackboard: Blackboard,
+    readonly children: readonly TreeNode[],
+    readonly context: TreeContext,
+  ) {}
+
+  get clock(): Clock {
+    return this.context.clock;
+  }
+
+  /** Binds a port of the node's manifest for reading. `T` is what the port's schema gives. */
+  input<T = unknown>(name: string): PortReader<T> {
+    return new PortReader(this.#bind(name));
+  }
+
+  /** Binds a port of the node's manifest for writing. */
+  output<T = unknown>(name: string): PortWriter<T> {
+    return new PortWriter(this.#bind(name));
+  }
+
+  /** The attribute as written. */
+  attribute(name: string): string | undefined {
+    return this.spec.attributes.find((attribute) => attribute.name === name)?.value;
+  }
+
+  #bind(name: string): Binding {
+    const port = Object.hasOwn(this.model.ports, name) ? this.model.ports[name] : undefined;
+    if (!port) throw new Error(`${this.model.id} uses the port "${name}", which its manifest does not declare`);
+    const text = this.attribute(name) ?? port.defaultText;
+    const key = text === undefined ? undefined : referencedKey(text, name, this.format);
+    const entry = key === undefined ? undefined : this.blackboard.entry(key);
+    if (entry) entry.exists = true;
+    return { name, port, text, key, entry };
+  }
+}

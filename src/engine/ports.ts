@@ -1,0 +1,124 @@
+import { z } from "zod";
+import type { TreeFormat } from "./tree-spec.js";
+import { asPlainNumber, flagFromText, numberFromText, showValue } from "./values.js";
+
+/** One attribute of a node type. */
+export interface Port<T = unknown> {
+  readonly direction: "input" | "output" | "inout";
+  readonly typeName: string;
+  readonly description: string;
+  /** What an absent attribute stands for: a literal, or a reference such as `{goal}`. */
+  readonly defaultText?: string;
+  /** When an absent attribute is an error: at load, on the tick, or (false) never. */
+  readonly required: "load" | "tick" | false;
+  /** A literal is a plain value, a script, or the name of a key, which is read or written as `direction` says. */
+  readonly role: "value" | "script" | "key";
+  /** Set where BehaviorTree.CPP loads a bad literal, and objects only on the tick if at all. */
+  readonly lenient?: boolean;
+  readonly schema: z.ZodType<T>;
+  /** What text is converted to before the schema sees it. */
+  readonly base: "integer" | "number" | "boolean" | "string" | "other";
+}
+
+/** What a schema may say of its port through `.meta()`. */
+type PortMeta = Partial<Pick<Port, "typeName" | "description" | "defaultText" | "required" | "role" | "lenient">>;
+
+const TYPE_NAMES = { integer: "int", number: "double", boolean: "bool", string: "string", other: "any" } as const;
+
+/** A port that the node reads. Its description, default and type name come from the schema and its `.meta()`. */
+export function input<T>(schema: z.ZodType<T>): Port<T> {
+  return describePort("input", schema);
+}
+
+/** A port that the node writes. It may always be left out. */
+export function output<T>(schema: z.ZodType<T>): Port<T> {
+  return describePort("output", schema);
+}
+
+/** A port that the node reads and writes. */
+export function inout<T>(schema: z.ZodType<T>): Port<T> {
+  return describePort("inout", schema);
+}
+
+function describePort<T>(direction: Port["direction"], schema: z.ZodType<T>): Port<T> {
+  const layers = unwrap(schema);
+  const meta: PortMeta = Object.assign({}, ...layers.map((layer) => layer.meta()).reverse());
+  const base = baseOf(layers.at(-1) ?? schema);
+  const fallback = layers.find((layer) => layer instanceof z.ZodDefault || layer instanceof z.ZodPrefault);
+  const defaultText = meta.defaultText ?? (fallback && textOfDefault(fallback.def.defaultValue));
+  const mayBeAbsent = direction === "output" || defaultText !== undefined || schema.safeParse(undefined).success;
+  return {
+    direction,
+    typeName: meta.typeName ?? TYPE_NAMES[base],
+    description: meta.description ?? "",
+    defaultText,
+    required: meta.required ?? (mayBeAbsent ? false : "tick"),
+    role: meta.role ?? "value",
+    lenient: meta.lenient,
+    schema,
+    base,
+  };
+}
+
+/** The schema, then each schema that it wraps, down to the one that first sees a value. */
+function unwrap(schema: z.ZodType): z.ZodType[] {
+  const { innerType, in: source } = schema.def as { innerType?: z.ZodType; in?: z.ZodType };
+  const inner = innerType ?? source;
+  return inner ? [schema, ...unwrap(inner)] : [schema];
+}
+
+function baseOf(schema: z.ZodType): Port["base"] {
+  const { type } = schema.def;
+  if (type === "number") return (schema as z.ZodNumber).format?.includes("int") ? "integer" : "number";
+  if (type === "enum") return "string";
+  return type === "boolean" || type === "string" ? type : "other";
+}
+
+function textOfDefault(value: unknown): string | undefined {
+  return typeof value === "object" || value === undefined ? undefined : String(value);
+}
+
+/** Converts a literal or a blackboard value to what the port wants, or says why it cannot. */
+export function convertValue<T>(port: Port<T>, raw: unknown): { value: T } | { problem: string } {
+  const value = toBase(port.base, raw);
+  const result = port.schema.safeParse(value);
+  if (result.success) return { value: result.data };
+  const [issue] = result.error.issues;
+  if (issue?.code === "invalid_type" && port.base !== "other") {
+    return { problem: `${showValue(raw)} is not ${WANTED[port.base]}` };
+  }
+  const place = issue?.path.length ? `${issue.path.join(".")}: ` : "";
+  return { problem: `${showValue(raw)} is not accepted (${place}${issue?.message})` };
+}
+
+const WANTED = { integer: "a whole number", number: "a number", boolean: "true or false", string: "text" } as const;
+
+function toBase(base: Port["base"], raw: unknown): unknown {
+  switch (base) {
+    case "integer":
+    case "number":
+      return typeof raw === "string" ? (numberFromText(raw) ?? raw) : asPlainNumber(raw);
+    case "boolean":
+      return typeof raw === "object" ? raw : (flagFromText(String(raw)) ?? raw);
+    case "string":
+      return typeof raw === "object" ? raw : String(raw);
+    case "other":
+      return raw;
+  }
+}
+
+/** What is wrong with literal text on this port, if anything. */
+export function literalProblem(port: Port, text: string): string | undefined {
+  const converted = convertValue(port, text);
+  return "problem" in converted ? converted.problem : undefined;
+}
+
+/** The key that an attribute refers to, or undefined if the attribute is literal text. */
+export function referencedKey(text: string, portName: string, format: TreeFormat): string | undefined {
+  if (text === "=") return portName;
+  const trimmed = text.trim();
+  const start = format === 3 && trimmed.startsWith("${") ? 1 : 0;
+  if (trimmed.length < start + 3 || trimmed[start] !== "{" || !trimmed.endsWith("}")) return undefined;
+  const key = trimmed.slice(start + 1, -1);
+  return key === "=" && format === 4 ? portName : key;
+}

@@ -1,0 +1,20 @@
+import type { Entry } from "../blackboard.js";
+import { TickError } from "../tick-error.js";
+import { asPlainNumber, showValue } from "../values.js";
+import { type Enums, toNumber } from "./operators.js";
+
+/** Writes to an entry that has a value, keeping its kind: an integer refuses a fraction, and text refuses a number. */
+export function overwrite(entry: Entry, key: string, value: unknown, enums: Enums): void {
+  const held = entry.value;
+  if (typeof asPlainNumber(held) === "number") {
+    const number = toNumber(value, enums);
+    if (!entry.isReal && !Number.isInteger(number)) {
+      throw new TickError(`"${key}" holds an integer and cannot take ${number}. Start it as a real, such as 1.0`);
+    }
+    entry.write(typeof held === "boolean" && (number === 0 || number === 1) ? number === 1 : number);
+  } else if (typeof held === "string" && typeof value !== "string") {
+    throw new TickError(`"${key}" holds text and cannot take ${showValue(value)}`);
+  } else {
+    entry.write(value);
+  }
+}

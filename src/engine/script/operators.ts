@@ -1,0 +1,86 @@
+import { TickError } from "../tick-error.js";
+import { flagFromText, nearlyEqual, numberFromText, showValue } from "../values.js";
+
+/** Names that scripts read as numbers. */
+export type Enums = ReadonlyMap<string, number>;
+
+/** The truth of a script's value. Zero is false; text must spell a flag or a number, or this throws a TickError. */
+export function isTrue(value: unknown): boolean {
+  if (typeof value === "number") return value !== 0;
+  const meaning = typeof value === "string" ? (flagFromText(value) ?? numberFromText(value)) : undefined;
+  if (meaning === undefined) throw new TickError(`${showValue(value)} is neither true nor false`);
+  return Boolean(meaning);
+}
+
+/** Reads text that stands where a number is wanted. */
+export function toNumber(value: unknown, enums: Enums): number {
+  if (typeof value === "number") return value;
+  if (value === "true" || value === "false") return Number(value === "true");
+  const number = typeof value === "string" ? (enums.get(value) ?? numberFromText(value)) : undefined;
+  if (number === undefined) throw new TickError(`${showValue(value)} is not a number`);
+  return number;
+}
+
+export function applyPrefix(operator: string, value: unknown): number {
+  if (typeof value !== "number") throw new TickError(`"${operator}" needs a number, not ${showValue(value)}`);
+  if (operator === "!") return value === 0 ? 1 : 0;
+  return operator === "-" ? -value : -Math.trunc(value) - 1;
+}
+
+export function applyBinary(operator: string, a: unknown, b: unknown): number | string {
+  if (typeof a === "number" && typeof b === "number") {
+    switch (operator) {
+      case "+":
+        return a + b;
+      case "-":
+        return a - b;
+      case "*":
+        return a * b;
+      case "/":
+        return a / b;
+      case "&&":
+        return a !== 0 && b !== 0 ? 1 : 0;
+      case "||":
+        return a !== 0 || b !== 0 ? 1 : 0;
+      case "&":
+      case "|":
+      case "^":
+        return applyBitwise(operator, a, b);
+    }
+  } else if (operator === "+" ? typeof a === "string" && typeof b === "string" : operator === "..") {
+    if (typeof a !== "object" && typeof b !== "object") return `${a}${b}`;
+  }
+  throw new TickError(`"${operator}" cannot combine ${showValue(a)} and ${showValue(b)}`);
+}
+
+function applyBitwise(operator: "&" | "|" | "^", a: number, b: number): number {
+  if ((a | 0) === a && (b | 0) === b) return operator === "&" ? a & b : operator === "|" ? a | b : a ^ b;
+  if (!Number.isInteger(a) || !Number.isInteger(b)) {
+    throw new TickError(`"${operator}" needs whole numbers, not ${a} and ${b}`);
+  }
+  const [x, y] = [BigInt(a), BigInt(b)];
+  return Number(BigInt.asIntN(64, operator === "&" ? x & y : operator === "|" ? x | y : x ^ y));
+}
+
+export function compare(operator: string, a: unknown, b: unknown, enums: Enums): boolean {
+  // Two texts compare as their order does with 0.
+  if (typeof a === "string" && typeof b === "string") return compareNumbers(operator, a === b ? 0 : a < b ? -1 : 1, 0);
+  return compareNumbers(operator, toNumber(a, enums), toNumber(b, enums));
+}
+
+function compareNumbers(operator: string, a: number, b: number): boolean {
+  switch (operator) {
+    case "==":
+      return nearlyEqual(a, b);
+    case "!=":
+      return !nearlyEqual(a, b);
+    case "<":
+      return a < b;
+    case ">":
+      return a > b;
+    case "<=":
+      return a <= b;
+    default:
+      return a >= b;
+  }
+}

@@ -1,0 +1,51 @@
+export interface Token {
+  readonly kind: "number" | "string" | "name" | "symbol" | "end";
+  readonly text: string;
+  readonly offset: number;
+}
+
+/** A script that does not parse. `offset` is a position in its text. */
+export class ScriptSyntaxError extends Error {
+  constructor(
+    message: string,
+    readonly offset: number,
+  ) {
+    super(message);
+  }
+}
+
+const SPACE = /\s*/y;
+const PATTERNS = [
+  ["name", /[\p{L}_@][\p{L}\p{M}\p{N}_]*/uy],
+  ["symbol", /[-+*/:=!<>]=|&&|\|\||\.\.|[-+*/=<>!~&|^?:;()]/y],
+  ["number", /0[xX][\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y],
+  ["string", /'[^']*'|"[^"]*"/y],
+] as const;
+const NUMBER_TAIL = /[\p{L}_]|\.(?!\.)/uy;
+
+/** The first token at or after `from`. */
+export function tokenAt(script: string, from: number): Token {
+  const offset = endOfMatch(SPACE, script, from) ?? from;
+  if (offset === script.length) return { kind: "end", text: "", offset };
+  for (const [kind, pattern] of PATTERNS) {
+    const end = endOfMatch(pattern, script, offset);
+    if (end === undefined) continue;
+    if (kind === "number" && endOfMatch(NUMBER_TAIL, script, end) !== undefined) {
+      throw new ScriptSyntaxError("malformed number; write it like 12, 1.5, 2e3 or 0x1F", offset);
+    }
+    return { kind, text: script.slice(offset, end), offset };
+  }
+  throw new ScriptSyntaxError(explain(String.fromCodePoint(script.codePointAt(offset) ?? 0)), offset);
+}
+
+function endOfMatch(pattern: RegExp, script: string, offset: number): number | undefined {
+  pattern.lastIndex = offset;
+  return pattern.test(script) ? pattern.lastIndex : undefined;
+}
+
+function explain(character: string): string {
+  if (character === "'" || character === '"') return `this text has no closing ${character}`;
+  if (character === "{" || character === "}") return "unexpected brace; a script names a key without braces";
+  if (character === ".") return 'unexpected "."; write 0.5 rather than .5, and note that keys have no fields';
+  return `unexpected ${JSON.stringify(character)}`;
+}

@@ -1,0 +1,157 @@
+import type { NodeKind } from "./manifest.js";
+import { pathOf } from "./node-path.js";
+import type { NodeSetup } from "./node-setup.js";
+import { type NodeLogic, Slot } from "./slot.js";
+import type { NodeState, TickResult } from "./status.js";
+import type { NodeSpec } from "./tree-spec.js";
+
+export type { NodeSetup } from "./node-setup.js";
+export { PortError, TickError } from "./tick-error.js";
+
+/** Why a node failed. */
+export interface Reason {
+  readonly code: string;
+  readonly message: string;
+  readonly inputs?: Readonly<Record<string, unknown>>;
+}
+
+/** The attempt under way, counted from 1. `of` is -1 when there is no limit. */
+export interface Attempt {
+  readonly attempt: number;
+  readonly of: number;
+}
+
+const ROUNDS_PER_NODE = 1000;
+const ROUNDS_PER_TREE = 100_000;
+
+/** One node of a built tree. Node types extend one of the four classes below. */
+export abstract class TreeNode {
+  /** The engine's side of the node. */
+  declare readonly slot: Slot;
+
+  constructor(setup: NodeSetup) {
+    // The slot is the one outsider that may call the protected methods.
+    this.slot = new Slot(this as unknown as NodeLogic, setup);
+  }
+
+  /** The node's place in document order, from 1. */
+  get uid(): number {
+    return this.slot.setup.uid;
+  }
+
+  get id(): string {
+    return this.spec.id;
+  }
+
+  /** The `name` attribute, or else the ID of the node or of the tree that it calls. */
+  get name(): string {
+    return this.slot.setup.attribute("name") || (this.spec.calls ?? this.id);
+  }
+
+  /** Unique in the tree, such as `Fallback/NavigateDirect`. */
+  get path(): string {
+    return pathOf(this);
+  }
+
+  get kind(): NodeKind {
+    return this.slot.setup.model.kind;
+  }
+
+  get spec(): NodeSpec {
+    return this.slot.setup.spec;
+  }
+
+  get parent(): TreeNode | undefined {
+    return this.slot.parent?.node;
+  }
+
+  get children(): readonly TreeNode[] {
+    return this.slot.setup.children;
+  }
+
+  get state(): NodeState {
+    return this.slot.state;
+  }
+
+  /** Set on a node that retries, while it runs. */
+  get attempt(): Attempt | undefined {
+    return undefined;
+  }
+
+  /** Why the node last failed, if it said. It lasts until the node next runs. */
+  get reason(): Reason | undefined {
+    const { failureCode: code, failureMessage: message, failureInputs: inputs } = this.slot;
+    if (code === undefined) return undefined;
+    return inputs ? { code, message, inputs } : { code, message };
+  }
+
+  tick(): TickResult {
+    return this.slot.tick();
+  }
+
+  halt(): void {
+    this.slot.halt();
+  }
+
+  protected abstract onTick(): TickResult;
+
+  /** Stops what the node started and forgets its progress. The engine then resets its children. */
+  protected onHalt(): void {}
+
+  /** Gives the reason for a failure: `return this.fail(...)`. */
+  protected fail(code: string, message: string, inputs?: Reason["inputs"]): "FAILURE" {
+    const { slot } = this;
+    slot.failureCode = code;
+    slot.failureMessage = message;
+    slot.failureInputs = inputs;
+    return "FAILURE";
+  }
+
+  /** Returns RUNNING, and asks for another pass of the tree at once. */
+  protected yieldTick(): "RUNNING" {
+    this.slot.context.wakeUp = true;
+    return "RUNNING";
+  }
+
+  /**
+   * Whether a node that has looped `rounds` times in this tick may go on, or must return RUNNING so that a cancel
+   * can get through. The whole tree has a limit too, because nested loops multiply.
+   */
+  protected mayGoRound(rounds: number): boolean {
+    return rounds < ROUNDS_PER_NODE && ++this.slot.context.rounds < ROUNDS_PER_TREE;
+  }
+}
+
+/**
+ * A leaf that can run over many ticks. In `onTick`, the state IDLE means a fresh start. Once finished it repeats its
+ * result, without `onTick`, until its parent resets it. `onHalt` is called only if it is RUNNING or `onTick` threw.
+ */
+export abstract class ActionNode extends TreeNode {
+  constructor(setup: NodeSetup) {
+    super(setup);
+    this.slot.isStateful = true;
+  }
+}
+
+/** A leaf that answers at once, and runs every time it is ticked. */
+export abstract class ConditionNode extends TreeNode {}
+
+/** A node with one child, which the engine makes IDLE after any tick in which it finished. */
+export abstract class DecoratorNode extends TreeNode {
+  declare protected readonly child: Slot;
+
+  constructor(setup: NodeSetup) {
+    super(setup);
+    this.child = this.slot.children[0] as Slot;
+    this.slot.decorated = this.child;
+  }
+}
+
+/** A node with one or more children, which it ticks through `this.slot.children`. */
+export abstract class ControlNode extends TreeNode {
+  /** Resets every child, halting those that run, and returns its argument. */
+  protected finish<Result extends TickResult>(result: Result): Result {
+    this.slot.resetChildren();
+    return result;
+  }
+}

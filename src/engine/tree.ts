@@ -1,0 +1,81 @@
+import type { Blackboard, Entry } from "./blackboard.js";
+import type { Observer, TreeContext } from "./node-setup.js";
+import { isFinished, type TickResult } from "./status.js";
+import type { TreeNode } from "./tree-node.js";
+
+const MAX_PASSES = 100;
+
+/** A built tree. Ticking and halting throw a TickError that names the node; the tree can be halted after one. */
+export class Tree {
+  readonly root: TreeNode;
+  /** Every node, subtrees included, in document order: `nodes[uid - 1]`. */
+  readonly nodes: readonly TreeNode[];
+  readonly blackboard: Blackboard;
+  readonly #scopes: ReadonlyMap<TreeNode, Blackboard>;
+  readonly #context: TreeContext;
+
+  /** `scopes` holds the blackboard of each SubTree node that has its own. */
+  constructor(nodes: readonly TreeNode[], blackboard: Blackboard, scopes: ReadonlyMap<TreeNode, Blackboard>) {
+    this.root = nodes[0] as TreeNode;
+    this.nodes = nodes;
+    this.blackboard = blackboard;
+    this.#scopes = scopes;
+    this.#context = this.root.slot.context;
+  }
+
+  /** Ticks the root exactly once. After it finishes, the next tick starts it again. */
+  tick(): TickResult {
+    return this.#tickRoot(1);
+  }
+
+  /** Ticks the root, and again while a node yields, up to 100 times. This is BehaviorTree.CPP's `tickOnce`. */
+  tickWithWakeUps(): TickResult {
+    return this.#tickRoot(MAX_PASSES);
+  }
+
+  /** Halts every node. If one throws, the rest are still halted, and the first error is thrown afterwards. */
+  halt(): void {
+    const errors: unknown[] = [];
+    // The root comes twice, as in BehaviorTree.CPP, where `_onHalted` scripts can tell.
+    for (const node of [this.root, ...this.nodes]) {
+      try {
+        node.halt();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+
+  /** Calls `observer` at every change of any node's state, for the life of the tree. */
+  observe(observer: Observer): void {
+    const earlier = this.#context.observer;
+    this.#context.observer = earlier
+      ? (node, previous, next) => {
+          earlier(node, previous, next);
+          observer(node, previous, next);
+        }
+      : observer;
+  }
+
+  /** Every entry with a value, once: the root's as `key`, and those private to a subtree as `path/key`. */
+  *entries(): Generator<[key: string, entry: Entry]> {
+    yield* this.blackboard.entries();
+    for (const [node, blackboard] of this.#scopes) {
+      for (const [key, entry] of blackboard.entries()) yield [`${node.path}/${key}`, entry];
+    }
+  }
+
+  #tickRoot(maxPasses: number): TickResult {
+    const context = this.#context;
+    const { slot } = this.root;
+    context.rounds = 0;
+    let result = slot.tick();
+    for (let pass = 1; pass < maxPasses && result === "RUNNING" && context.wakeUp; pass++) {
+      context.wakeUp = false;
+      result = slot.tick();
+    }
+    if (isFinished(result)) slot.reset();
+    return result;
+  }
+}
