@@ -1,7 +1,6 @@
 import type { GoalId } from "../ros/transport.js";
 
 const NODE_DIGITS = 8;
-const PROCESS_DIGITS = 16;
 const COUNTER_DIGITS = 8;
 
 /**
@@ -29,9 +28,10 @@ export class GoalIds {
     return this.#prefix + hex(0, COUNTER_DIGITS);
   }
 
-  /** The process that sent a goal under this node's name, or undefined for another client's goal. */
-  processOf(id: GoalId): string | undefined {
-    return id.startsWith(this.#node) ? id.slice(NODE_DIGITS, NODE_DIGITS + PROCESS_DIGITS) : undefined;
+  /** `sameName` is another process with this node's name, which is normally its dead predecessor. */
+  senderOf(id: GoalId): "us" | "sameName" | "other" {
+    if (id.startsWith(this.#prefix)) return "us";
+    return id.startsWith(this.#node) ? "sameName" : "other";
   }
 }
 

@@ -1,0 +1,293 @@
+import type { Command, GoalId, GoalStatus, RosEvent } from "../ros/transport.js";
+import { CancelLine } from "./cancel-line.js";
+import type { Discovery } from "./discovery.js";
+import { type Entry, type GoalRequest, newEntry, type Ticket, type Verdict } from "./entry.js";
+import { type Goal, type GoalEvent, isUnwanted, queuedGoal, transition } from "./goal.js";
+import type { GoalIds } from "./goal-id.js";
+import { admit } from "./queue.js";
+import { lateAccept, leftover, notSendable, serverLost } from "./trouble.js";
+
+const CANCEL_PERIOD_MS = 250;
+const RESULT_RETRY_MS = 1000;
+const RESULT_DEADLINE_MS = 5000;
+/** A status can trail its result. Forgetting an ended goal too soon costs only a needless cancel. */
+const ENDED_REMEMBERED = 256;
+
+/**
+ * Owns every goal from its request until its end is confirmed, which can be long after its leaf and tree are gone.
+ * It reads no clock and does no I/O: events go in, and `flush` gives the commands to send.
+ */
+export class Ledger {
+  readonly #ids: GoalIds;
+  readonly #discovery: Discovery;
+  readonly #onChange: (goal: Goal) => void;
+  /** Open goals, and closed ones whose leaf still waits for the result. */
+  readonly #entries = new Map<GoalId, Entry>();
+  readonly #ended = new Set<GoalId>();
+  /** Live goals under our name from another process, by server, while that process may still be alive. */
+  readonly #suspects = new Map<GoalId, string>();
+  readonly #lines = new Map<string, CancelLine>();
+  #nextRequestId = 0;
+
+  /** `onChange` hears of every change of a goal's state. */
+  constructor(ids: GoalIds, discovery: Discovery, onChange: (goal: Goal) => void) {
+    this.#ids = ids;
+    this.#discovery = discovery;
+    this.#onChange = onChange;
+  }
+
+  get openGoals(): Goal[] {
+    return Array.from(this.#entries.values(), ({ goal }) => goal).filter(({ state }) => state !== "closed");
+  }
+
+  request({ node, server, resource, message, replaces }: GoalRequest, nowMs: number): Ticket {
+    const goal = queuedGoal(this.#ids.next(), node, server, nowMs);
+    return this.#add(goal, {
+      resource,
+      message,
+      held: true,
+      replaces: replaces && this.#entries.get(replaces.goal.id),
+    });
+  }
+
+  /** Gives a goal up. If it may be running, its cancel is in the next flush. Releasing twice is harmless. */
+  release(ticket: Ticket, nowMs: number): void {
+    const entry = this.#entries.get(ticket.goal.id);
+    if (entry === undefined) return;
+    entry.held = false;
+    this.#apply(entry, { kind: "released" }, nowMs);
+  }
+
+  releaseAll(nowMs: number): void {
+    for (const entry of this.#entries.values()) this.release(entry, nowMs);
+  }
+
+  /** A restart concerns only accepted goals: one that is still unanswered may have reached the new server. */
+  loseServer(server: string, how: "left" | "restarted", nowMs: number): void {
+    for (const entry of this.#entries.values()) {
+      if (entry.goal.server !== server || (how === "restarted" && !entry.goal.accepted)) continue;
+      this.#apply(entry, { kind: "serverLost", trouble: serverLost(server, how) }, nowMs);
+    }
+  }
+
+  handle(event: RosEvent, nowMs: number): void {
+    switch (event.kind) {
+      case "goalReply":
+        if (event.accepted) this.#seenLive(event.goalId, event.server, nowMs);
+        else this.#applyTo(event.goalId, { kind: "rejected" }, nowMs);
+        break;
+      case "goalStatuses":
+        for (const { goalId, status } of event.goals) this.#onStatus(goalId, event.server, status, nowMs);
+        break;
+      case "feedback":
+        this.#onFeedback(event, nowMs);
+        break;
+      case "result":
+        this.#onResult(event, nowMs);
+        break;
+      case "cancelReply":
+        this.#onCancelReply(event, nowMs);
+        break;
+      case "sendFailed":
+        if (event.command.kind !== "sendGoal") break;
+        this.#applyTo(
+          event.command.goalId,
+          { kind: "notSent", trouble: notSendable(event.command.server, event.reason) },
+          nowMs,
+        );
+        break;
+    }
+  }
+
+  /**
+   * The commands that are due, cancels first. Until it is `clear` that no live node shares our name, no goal leaves
+   * and no other process's goal is cancelled.
+   */
+  flush(nowMs: number, clear: boolean): Command[] {
+    const commands: Command[] = [];
+    if (clear) this.#adoptSuspects(nowMs);
+    if (this.#entries.size === 0) return commands;
+    for (const entry of this.#entries.values()) this.#checkDeadlines(entry, nowMs);
+    for (const entry of this.#entries.values())
+      if (entry.cancelDueMs === -Infinity) this.#cancel(entry, commands, nowMs);
+    this.#repeatCancels(commands, nowMs);
+    for (const entry of this.#entries.values()) {
+      if (entry.goal.state === "queued") this.#send(entry, commands, clear, nowMs);
+      else this.#follow(entry, commands, nowMs);
+    }
+    return commands;
+  }
+
+  #add(goal: Goal, fields: Partial<Entry>): Entry {
+    const entry = newEntry(goal, fields);
+    this.#entries.set(goal.id, entry);
+    this.#onChange(goal);
+    return entry;
+  }
+
+  #applyTo(goalId: GoalId, event: GoalEvent, nowMs: number): void {
+    const entry = this.#entries.get(goalId);
+    if (entry !== undefined) this.#apply(entry, event, nowMs);
+  }
+
+  #apply(entry: Entry, event: GoalEvent, nowMs: number): void {
+    const before = entry.goal.state;
+    const [goal, effects] = transition(entry.goal, event, nowMs);
+    entry.goal = goal;
+    if (effects.includes("cancelNow")) entry.cancelDueMs = -Infinity;
+    if (effects.includes("requestResult")) entry.resultDueMs = nowMs;
+    else if (before === "active" && goal.state !== before) entry.resultDueMs = nowMs + RESULT_RETRY_MS;
+    if (goal.trouble) this.#decide(entry, { status: "failed", trouble: goal.trouble });
+    if (goal.state !== before) {
+      if (goal.state === "closed") this.#close(entry, nowMs);
+      this.#onChange(goal);
+    }
+    if (entry.replaces && goal.state !== "queued" && goal.state !== "sent") {
+      this.release(entry.replaces, nowMs);
+      entry.replaces = undefined;
+    }
+    if (goal.state === "closed" && !entry.held) this.#entries.delete(goal.id);
+  }
+
+  #decide(entry: Entry, verdict: Verdict): void {
+    if (entry.held) entry.verdict = verdict;
+    entry.held = false;
+  }
+
+  #close(entry: Entry, nowMs: number): void {
+    entry.endedMs = nowMs;
+    entry.cancelDueMs = Infinity;
+    // A terminal status can be the first that we hear of a goal, and its leaf still needs the result.
+    entry.resultDueMs = entry.resultRequests === 0 ? nowMs : nowMs + RESULT_RETRY_MS;
+    if (entry.goal.outcome === "unknown") return;
+    this.#ended.add(entry.goal.id);
+    if (this.#ended.size > ENDED_REMEMBERED) this.#ended.delete(this.#ended.values().next().value as GoalId);
+  }
+
+  #seenLive(goalId: GoalId, server: string, nowMs: number): void {
+    if (!this.#entries.has(goalId) && !this.#ended.has(goalId)) {
+      const sender = this.#ids.senderOf(goalId);
+      if (sender === "sameName") this.#suspects.set(goalId, server);
+      if (sender === "us") this.#adopt(goalId, server, false, nowMs);
+    }
+    this.#applyTo(goalId, { kind: "accepted", nextRequestId: this.#nextRequestId }, nowMs);
+  }
+
+  #adopt(goalId: GoalId, server: string, isLeftover: boolean, nowMs: number): void {
+    const trouble = isLeftover ? leftover(server) : lateAccept(server);
+    this.#add(
+      { ...queuedGoal(goalId, "", server, nowMs), state: "unconfirmed", trouble },
+      { holdsAll: true, typed: !isLeftover },
+    );
+  }
+
+  #adoptSuspects(nowMs: number): void {
+    for (const [goalId, server] of this.#suspects) {
+      this.#suspects.delete(goalId);
+      this.#adopt(goalId, server, true, nowMs);
+      this.#seenLive(goalId, server, nowMs);
+    }
+  }
+
+  #onStatus(goalId: GoalId, server: string, status: GoalStatus, nowMs: number): void {
+    if (status === "succeeded" || status === "canceled" || status === "aborted") {
+      this.#suspects.delete(goalId);
+      this.#applyTo(goalId, { kind: "ended", status }, nowMs);
+    } else if (status !== "unknown") {
+      this.#seenLive(goalId, server, nowMs);
+    }
+  }
+
+  #onFeedback({ goalId, server, feedback }: RosEvent & { kind: "feedback" }, nowMs: number): void {
+    this.#line(server).heard(nowMs);
+    const entry = this.#entries.get(goalId);
+    if (entry === undefined) return;
+    if (entry.held) entry.feedback = feedback;
+    this.#seenLive(goalId, server, nowMs);
+  }
+
+  #onResult({ goalId, server, status, result }: RosEvent & { kind: "result" }, nowMs: number): void {
+    const entry = this.#entries.get(goalId);
+    if (entry === undefined) return;
+    if (status === "unknown") {
+      // Not proof of an end: rclcpp answers a goal before it registers it. A cancel settles the matter.
+      this.#apply(entry, { kind: "serverLost", trouble: serverLost(server, "forgot") }, nowMs);
+    } else {
+      this.#decide(entry, { status, result });
+      this.#apply(entry, { kind: "ended", status }, nowMs);
+    }
+  }
+
+  #onCancelReply({ goalId, server, requestId, answer }: RosEvent & { kind: "cancelReply" }, nowMs: number): void {
+    this.#line(server).answered(requestId, nowMs);
+    if (!this.#entries.has(goalId)) return;
+    if (answer === "unknown") {
+      this.#applyTo(goalId, { kind: "denied", requestId, nextRequestId: this.#nextRequestId }, nowMs);
+      return;
+    }
+    // "terminated" is no proof of an end either: rcl also says it of a goal that is still canceling.
+    if (answer !== "rejected") this.#seenLive(goalId, server, nowMs);
+    this.#applyTo(goalId, { kind: "cancelAnswered", answer: answer === "rejected" ? answer : "canceling" }, nowMs);
+  }
+
+  #checkDeadlines(entry: Entry, nowMs: number): void {
+    const { server, state, believedFrom } = entry.goal;
+    if (state === "active" && this.#line(server).fellSilent(believedFrom, nowMs)) {
+      this.#apply(entry, { kind: "serverLost", trouble: serverLost(server, "silent") }, nowMs);
+    }
+    if (nowMs - entry.endedMs >= RESULT_DEADLINE_MS) {
+      this.#decide(entry, { status: "failed", trouble: serverLost(server, "noResult") });
+    }
+    this.#apply(entry, { kind: "waited" }, nowMs);
+  }
+
+  /** Longest overdue first, so that every goal gets its turn on a crowded service. */
+  #repeatCancels(commands: Command[], nowMs: number): void {
+    const due = [...this.#entries.values()].filter(({ goal, cancelDueMs }) => isUnwanted(goal) && cancelDueMs <= nowMs);
+    for (const entry of due.sort((a, b) => a.cancelDueMs - b.cancelDueMs)) this.#cancel(entry, commands, nowMs);
+  }
+
+  #cancel(entry: Entry, commands: Command[], nowMs: number): void {
+    const { id, server } = entry.goal;
+    if (!this.#discovery.isUp(server) || !this.#line(server).hasRoom(entry.cancelDueMs === -Infinity, nowMs)) return;
+    commands.push(this.#cancelCommand(server, id, nowMs));
+    entry.cancelDueMs = nowMs + CANCEL_PERIOD_MS;
+  }
+
+  #cancelCommand(server: string, goalId: GoalId, nowMs: number): Command {
+    const requestId = this.#nextRequestId++;
+    this.#line(server).sent(requestId, nowMs);
+    return { kind: "cancelGoal", server, goalId, requestId };
+  }
+
+  #send(entry: Entry, commands: Command[], clear: boolean, nowMs: number): void {
+    const decision = admit(entry, this.#entries.values(), { discovery: this.#discovery, clear, nowMs });
+    if (decision === "wait") return;
+    if (decision === "send") {
+      commands.push({ kind: "sendGoal", server: entry.goal.server, goalId: entry.goal.id, goal: entry.message ?? {} });
+    }
+    entry.message = undefined;
+    this.#apply(entry, decision === "send" ? { kind: "sent" } : { kind: "notSent", trouble: decision }, nowMs);
+  }
+
+  /** Asks for a goal's result, and probes its server by cancelling an id that is nobody's. */
+  #follow(entry: Entry, commands: Command[], nowMs: number): void {
+    const { id, server, state, sinceMs, believedFrom } = entry.goal;
+    if (!this.#discovery.isUp(server)) return;
+    // A running goal's request simply stays open. Once the goal should be over, silence may mean a lost reply.
+    if (entry.typed && entry.resultDueMs <= nowMs && (state !== "active" || entry.resultRequests === 0)) {
+      commands.push({ kind: "requestResult", server, goalId: id });
+      entry.resultDueMs = nowMs + RESULT_RETRY_MS * 2 ** entry.resultRequests++;
+    }
+    const line = this.#line(server);
+    if (state === "active" && line.needsProbe(sinceMs, believedFrom, nowMs) && line.hasRoom(false, nowMs)) {
+      commands.push(this.#cancelCommand(server, this.#ids.nobody, nowMs));
+    }
+  }
+
+  #line(server: string): CancelLine {
+    const line = this.#lines.get(server) ?? new CancelLine();
+    this.#lines.set(server, line);
+    return line;
+  }
+}

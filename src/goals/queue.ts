@@ -1,0 +1,43 @@
+import { MAX_IN_FLIGHT } from "./cancel-line.js";
+import type { Discovery } from "./discovery.js";
+import type { Entry } from "./entry.js";
+import { isUnwanted } from "./goal.js";
+import { queueExpired, resourceHeld, serverAbsent, type Trouble } from "./trouble.js";
+
+const QUEUE_MS = 30_000;
+
+/**
+ * Decides whether a queued goal may leave, must wait, or has failed. `open` is in order of request.
+ *
+ * A goal waits for released ones because a reactive node starts its new branch before it halts the old, and because
+ * Nav2 aborts a goal that arrives while it finishes a cancel.
+ */
+export function admit(
+  entry: Entry,
+  open: Iterable<Entry>,
+  world: { readonly discovery: Discovery; readonly clear: boolean; readonly nowMs: number },
+): "send" | "wait" | Trouble {
+  const { discovery, nowMs } = world;
+  const { server, sinceMs } = entry.goal;
+  let waitingFor = world.clear ? undefined : "the check that no other node has this name";
+  let unanswered = 0;
+  let earlier = true;
+  for (const other of open) {
+    if (other === entry) earlier = false;
+    if (other === entry || other === entry.replaces || other.goal.state === "closed") continue;
+    const sameServer = other.goal.server === server;
+    const shared = other.resource === entry.resource ? entry.resource : undefined;
+    if (isUnwanted(other.goal)) {
+      const holds = (sameServer || shared !== undefined || other.holdsAll) && !discovery.hasLeft(other.goal.server);
+      if (holds) waitingFor = `an earlier goal on ${other.goal.server} to end`;
+    } else if (shared !== undefined && (earlier || other.goal.state !== "queued")) {
+      return resourceHeld(shared, other.goal.node);
+    } else if (sameServer && other.goal.state === "sent") {
+      unanswered += 1;
+    }
+  }
+  if (discovery.isAbsent(server, sinceMs, nowMs)) return serverAbsent(server);
+  if (!discovery.isUp(server) || unanswered >= MAX_IN_FLIGHT) waitingFor ??= `${server} to answer`;
+  if (waitingFor === undefined) return "send";
+  return nowMs - sinceMs >= QUEUE_MS ? queueExpired(waitingFor, QUEUE_MS) : "wait";
+}

@@ -1,0 +1,84 @@
+import type { Message } from "../ros/message.js";
+import type { Command, RosEvent } from "../ros/transport.js";
+import { MAX_IN_FLIGHT } from "./cancel-line.js";
+import type { Discovery } from "./discovery.js";
+import { notSendable, serverAbsent, serverLost, type Trouble } from "./trouble.js";
+
+/** A caller's view of one service call. How long to wait for the response is the caller's affair. */
+export interface Call {
+  readonly requestId: number;
+  /** On the steady clock. Undefined while the server is being discovered. */
+  readonly sentMs: number | undefined;
+  readonly response: Message | undefined;
+  readonly trouble: Trouble | undefined;
+}
+
+interface PendingCall extends Call {
+  readonly server: string;
+  readonly request: Message;
+  readonly askedMs: number;
+  sentMs: number | undefined;
+  response: Message | undefined;
+  trouble: Trouble | undefined;
+}
+
+/** Service calls, held back until their server is visible, because ROS drops a request that has nobody to go to. */
+export class ServiceCalls {
+  readonly #discovery: Discovery;
+  readonly #pending = new Map<number, PendingCall>();
+  #nextRequestId = 0;
+
+  constructor(discovery: Discovery) {
+    this.#discovery = discovery;
+  }
+
+  call(server: string, request: Message, askedMs: number): Call {
+    const requestId = this.#nextRequestId++;
+    const call = { requestId, server, request, askedMs, sentMs: undefined, response: undefined, trouble: undefined };
+    this.#pending.set(requestId, call);
+    return call;
+  }
+
+  /** Forgets a call. One that has not left yet never will. */
+  drop(call: Call): void {
+    this.#pending.delete(call.requestId);
+  }
+
+  loseServer(server: string): void {
+    for (const call of this.#pending.values()) {
+      if (call.server === server && call.sentMs !== undefined)
+        this.#settle(call, { trouble: serverLost(server, "left") });
+    }
+  }
+
+  handle(event: RosEvent): void {
+    if (event.kind === "response") this.#settle(this.#pending.get(event.requestId), { response: event.response });
+    if (event.kind === "sendFailed" && event.command.kind === "callService") {
+      const { requestId, server } = event.command;
+      this.#settle(this.#pending.get(requestId), { trouble: notSendable(server, event.reason) });
+    }
+  }
+
+  flush(nowMs: number): Command[] {
+    const commands: Command[] = [];
+    for (const call of this.#pending.values()) {
+      const { server, requestId, request } = call;
+      if (call.sentMs !== undefined) continue;
+      if (this.#discovery.isAbsent(server, call.askedMs, nowMs)) {
+        this.#settle(call, { trouble: serverAbsent(server) });
+      } else if (this.#discovery.isUp(server) && this.#inFlight(server) < MAX_IN_FLIGHT) {
+        call.sentMs = nowMs;
+        commands.push({ kind: "callService", server, requestId, request });
+      }
+    }
+    return commands;
+  }
+
+  #inFlight(server: string): number {
+    return [...this.#pending.values()].filter((call) => call.server === server && call.sentMs !== undefined).length;
+  }
+
+  #settle(call: PendingCall | undefined, answer: { response: Message } | { trouble: Trouble }): void {
+    if (call !== undefined) this.drop(Object.assign(call, answer));
+  }
+}
