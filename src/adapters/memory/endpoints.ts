@@ -1,6 +1,6 @@
+import { conform, SendError } from "../../ros/conform.js";
 import type { Message, MessageSchema } from "../../ros/message.js";
 import { type Endpoint, EndpointError } from "../../ros/transport.js";
-import { conform, SendError } from "./conform.js";
 
 export type Describe = (type: string) => MessageSchema | undefined;
 

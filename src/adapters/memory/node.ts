@@ -1,3 +1,4 @@
+import { SendError } from "../../ros/conform.js";
 import type { Message, MessageSchema } from "../../ros/message.js";
 import {
   type Clocks,
@@ -9,7 +10,6 @@ import {
   type Transport,
   WATCHDOG_PERIOD_MS,
 } from "../../ros/transport.js";
-import { SendError } from "./conform.js";
 import { Discovery } from "./discovery.js";
 import { type Describe, Endpoints } from "./endpoints.js";
 import { Executor } from "./executor.js";

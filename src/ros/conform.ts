@@ -1,4 +1,4 @@
-import type { FieldSchema, Message, MessageSchema, Primitive } from "../../ros/message.js";
+import type { FieldSchema, Message, MessageSchema, Primitive } from "./message.js";
 
 /** The command cannot leave. Its message is the reason of the `sendFailed` event. */
 export class SendError extends Error {}
