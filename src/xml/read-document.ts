@@ -1,14 +1,15 @@
-import type { BehaviorSpec, NodeSpec, TreeFormat } from "../engine/tree-spec.js";
+import type { BehaviorSpec, NodeSpec } from "../engine/tree-spec.js";
 import { type DeclaredModel, declaredModels, KIND_OF_TAG } from "./declared-models.js";
 import { quoted } from "./diagnostic.js";
 import { didYouMean } from "./did-you-mean.js";
 import { attributeOf, type XmlElement } from "./parse-xml.js";
-import { type ReadOptions, readFiles } from "./read-files.js";
+import { type ReadOptions, readFiles, type TreeFile } from "./read-files.js";
 import type { Place, Report } from "./report.js";
 
 export interface DocumentTree extends BehaviorSpec {
   /** The `<BehaviorTree>` element. */
   readonly place: Place;
+  readonly formatAssumed: boolean;
 }
 
 /** A file and its includes, read but not yet checked against any node type. */
@@ -36,36 +37,36 @@ export function readDocument(
   const models = files.flatMap(({ root }) => declaredModels(root, report));
   const subtreePorts = new Map(models.filter(({ kind }) => kind === "subtree").map(({ id, ports }) => [id, ports]));
 
-  const elements = new Map<string, { element: XmlElement; format: TreeFormat }>();
+  const elements = new Map<string, TreeFile & { element: XmlElement }>();
   let unnamed = 0;
-  for (const { root, format } of files) {
-    for (const element of treeElements(root, format, report)) {
+  for (const file of files) {
+    for (const element of treeElements(file, report)) {
       const id = attributeOf(element, "ID")?.value || `BehaviorTree_${unnamed++}`;
       if (elements.has(id)) {
         const message = `an earlier tree has the ID ${quoted(id)} too, and this one replaces it`;
         report.warn(element, "duplicate-tree", message, "rename or remove one of them");
       }
-      elements.set(id, { element, format });
+      elements.set(id, { ...file, element });
     }
   }
 
   const trees = new Map<string, DocumentTree>();
-  for (const [id, { element, format }] of elements) {
+  for (const [id, { element, format, formatAssumed }] of elements) {
     // Version 3 lets a tree be called by using its ID as a tag.
     const namesTree = (tag: string): boolean => format === 3 && elements.has(tag) && !isVersion3Node(tag);
     const root = onlyChild(element, report);
     if (root === undefined) continue;
     const ports = format === 4 ? (subtreePorts.get(id) ?? []) : [];
-    trees.set(id, { id, format, root: toNode(root, namesTree, report), ports, place: element });
+    trees.set(id, { id, format, formatAssumed, root: toNode(root, namesTree, report), ports, place: element });
   }
 
-  const place = (files.at(-1) as (typeof files)[number]).root;
+  const place = (files.at(-1) as TreeFile).root;
   const main = attributeOf(place, "main_tree_to_execute");
   const namedMain = main && { id: main.value, place: { source: place.source, offset: main.valueOffset } };
   return { place, trees, treeIds: new Set(elements.keys()), models, namedMain };
 }
 
-function treeElements(root: XmlElement, format: TreeFormat, report: Report): XmlElement[] {
+function treeElements({ root, format }: TreeFile, report: Report): XmlElement[] {
   for (const child of root.children) {
     if (ROOT_CHILDREN.includes(child.name)) continue;
     const fix = didYouMean(child.name, ROOT_CHILDREN) ?? 'a node belongs inside <BehaviorTree ID="...">';

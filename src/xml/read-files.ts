@@ -9,6 +9,8 @@ import { folderOf, resolvePath, type TreeFiles } from "./tree-files.js";
 export interface TreeFile {
   readonly root: XmlElement;
   readonly format: TreeFormat;
+  /** Neither the file nor the caller said which format it is in. */
+  readonly formatAssumed: boolean;
 }
 
 export interface ReadOptions {
@@ -35,7 +37,7 @@ export function readFiles(text: string, options: ReadOptions, report: Report): T
     chain.push(identity);
     for (const child of root.children) if (child.name === "include") include(child, format);
     chain.pop();
-    parsed.push({ root, format });
+    parsed.push({ root, format, formatAssumed: !options.format && attributeOf(root, "BTCPP_format") === undefined });
   }
 
   function include(element: XmlElement, format: TreeFormat): void {

@@ -1,0 +1,159 @@
+import { HOOK_NAMES } from "../engine/hooks.js";
+import type { NodeModel } from "../engine/manifest.js";
+import { literalProblem, type Port, referencedKey } from "../engine/ports.js";
+import { analyseScript } from "../engine/script/analyse.js";
+import type { AttributeSpec, NodeSpec } from "../engine/tree-spec.js";
+import { quoted } from "../xml/diagnostic.js";
+import { didYouMean } from "../xml/did-you-mean.js";
+import { attributeOf } from "../xml/parse-xml.js";
+import type { Place } from "../xml/report.js";
+import { ADD_FORMAT_4, atName, atValue, type TreeCheck } from "./context.js";
+import { portOf } from "./node-types.js";
+
+export const HOOKS: ReadonlySet<string> = new Set(HOOK_NAMES);
+
+const VERSION_4_PORTS: ReadonlyMap<string, string> = new Map([
+  ["success_threshold", "success_count"],
+  ["failure_threshold", "failure_count"],
+]);
+
+const mandatoryPortsOf = new WeakMap<NodeModel, readonly [string, Port][]>();
+
+/** Checks a node's guards, post scripts and ports. Without a model, only the scripts can be checked. */
+export function checkAttributes(node: NodeSpec, model: NodeModel | undefined, check: TreeCheck): void {
+  const { format } = check.tree;
+  const hasPorts = model !== undefined && model.kind !== "subtree";
+  for (const attribute of node.attributes) {
+    if (check.severity === "warning" && !check.report.wantsWarnings) return;
+    const { name } = attribute;
+    if (name === "name" || name === "_description") continue;
+    if (format === 4 && name.startsWith("_")) {
+      if (HOOKS.has(name)) checkScript(node, attribute, check);
+      else warnOfMisspeltHook(node, attribute, check);
+    } else if (hasPorts) {
+      const port = portOf(model, name);
+      if (port === undefined) reportUnknownPort(node, attribute, model, check);
+      else checkValue(node, attribute, port, check);
+    }
+  }
+  if (hasPorts) checkMandatoryPorts(node, model, check);
+}
+
+function checkScript(node: NodeSpec, attribute: AttributeSpec, { report, severity }: TreeCheck): void {
+  const { name, value } = attribute;
+  if (value.trim() === "") {
+    report.add(severity, atValue(node, attribute), "script-syntax", `${name} is empty`, "write a script, or remove it");
+    return;
+  }
+  const analysis = analyseScript(value);
+  if (analysis.ok) return;
+  report.add(severity, atValue(node, attribute, analysis.offset), "script-syntax", `in ${name}: ${analysis.message}`);
+}
+
+function warnOfMisspeltHook(node: NodeSpec, attribute: AttributeSpec, { report }: TreeCheck): void {
+  const fix = report.wantsWarnings ? didYouMean(attribute.name, HOOK_NAMES) : undefined;
+  if (fix === undefined) return;
+  const message = `${quoted(attribute.name)} is not a guard or a post script, so it is ignored`;
+  report.warn(atName(node, attribute), "misspelt-guard", message, fix);
+}
+
+function reportUnknownPort(node: NodeSpec, attribute: AttributeSpec, model: NodeModel, check: TreeCheck): void {
+  const { types, report, tree } = check;
+  const { name } = attribute;
+  if (name === "ID") {
+    // Version 3 ignores it.
+    if (tree.format === 3) return;
+    const fix = `to label the node, write name=${quoted(attribute.value)}`;
+    report.add(check.severity, atName(node, attribute), "unknown-port", `<${node.id}> takes no ID`, fix);
+    return;
+  }
+  const declared = types.declared(node.id);
+  // The file's own model may be stale, or may describe another program's node of the same name.
+  const unsure = check.purpose === "inspect" && (model === declared || portOf(declared, name) !== undefined);
+  const severity = unsure && !HOOKS.has(name) ? "warning" : check.severity;
+  if (severity === "warning" && !report.wantsWarnings) return;
+  const message = `${model === declared ? "the model of " : ""}${node.id} has no port ${quoted(name)}`;
+  report.add(severity, atName(node, attribute), "unknown-port", message, unknownPortFix(name, model, check));
+}
+
+function unknownPortFix(name: string, model: NodeModel, { tree, types }: TreeCheck): string {
+  if (tree.format === 3 && (name.startsWith("_") || portOf(types.runnable(model.id, 4), name))) {
+    return `${name} belongs to version 4, and ${ADD_FORMAT_4}`;
+  }
+  const renamed = VERSION_4_PORTS.get(name);
+  if (renamed !== undefined && portOf(model, renamed)) return `in version 4 it is called ${renamed}`;
+  const ports = Object.keys(model.ports);
+  const listed = ports.length === 0 ? "it has no ports: remove it" : `its ports are ${ports.slice(0, 20).join(", ")}`;
+  return didYouMean(name, ["name", ...(tree.format === 4 ? HOOK_NAMES : []), ...ports.slice(0, 200)]) ?? listed;
+}
+
+function checkValue(node: NodeSpec, attribute: AttributeSpec, port: Port, check: TreeCheck): void {
+  const { name, value } = attribute;
+  const { tree, report } = check;
+  const key = referencedKey(value, name, tree.format);
+  if (key !== undefined) {
+    checkReference(node, attribute, key, check);
+    return;
+  }
+  if (port.role === "script") {
+    if (value !== "") checkScript(node, attribute, check);
+    return;
+  }
+  if (port.direction === "output" && port.role === "value") {
+    if (value === "") return;
+    const message = `the output ${name} is not a reference, so nothing is written`;
+    report.warn(atValue(node, attribute), "bad-reference", message, `write ${name}=${quoted(asReference(value))}`);
+    return;
+  }
+  const problem = literalProblem(port, value);
+  const meantAsReference = /^\s*(\$\{[^{}]+\}|\$?\{[\w@]+|[\w@]+\})\s*$/.test(value);
+  if (problem === undefined) {
+    if (!meantAsReference) return;
+    const message = `${quoted(value)} is plain text, not a reference`;
+    report.warn(atValue(node, attribute), "bad-reference", message, `write ${name}=${quoted(asReference(value))}`);
+    return;
+  }
+  // Version 3 converts a literal only when its node is ticked.
+  const loads = port.lenient || (tree.format === 3 && check.types.isBuiltIn(node.id, 3));
+  const fix = meantAsReference ? `write ${name}=${quoted(asReference(value))}` : literalFix(port, value);
+  const message = `${name} of ${node.id}: ${problem}`;
+  report.add(loads ? "warning" : check.severity, atValue(node, attribute), "bad-literal", message, fix);
+}
+
+/** Finds references that only version 4 understands. */
+export function checkReference(node: NodeSpec, attribute: AttributeSpec, key: string, check: TreeCheck): void {
+  if (check.tree.format === 4 || (key !== "=" && !key.startsWith("@"))) return;
+  reportVersion4Feature(atValue(node, attribute), quoted(attribute.value), check);
+}
+
+/** Version 3 would load the feature and ignore it. That is refused unless the file is known to be version 3. */
+export function reportVersion4Feature(place: Place, feature: string, { tree, report, severity }: TreeCheck): void {
+  const message = `${feature} has no such meaning before version 4`;
+  report.add(tree.formatAssumed ? severity : "warning", place, "version-mismatch", message, ADD_FORMAT_4);
+}
+
+function asReference(text: string): string {
+  return `{${text.replace(/[${}\s]/g, "")}}`;
+}
+
+function literalFix(port: Port, text: string): string {
+  const isNumeric = port.base === "number" || port.base === "integer";
+  if (isNumeric && /^-?\d+,\d+$/.test(text)) return "write a decimal point, and no comma between thousands";
+  const example = /^[a-z_]\w{0,40}$/i.test(text) ? `{${text}}` : "{key}";
+  return `write a value of type ${port.typeName}, or ${example} to read it from the blackboard`;
+}
+
+function checkMandatoryPorts(node: NodeSpec, model: NodeModel, { report, severity }: TreeCheck): void {
+  let mandatory = mandatoryPortsOf.get(model);
+  if (mandatory === undefined) {
+    mandatory = Object.entries(model.ports).filter(([, port]) => port.required);
+    mandatoryPortsOf.set(model, mandatory);
+  }
+  for (const [name, port] of mandatory) {
+    if (attributeOf(node, name) !== undefined) continue;
+    const loads = port.required === "tick";
+    const message = `${node.id} needs the port ${name}${loads ? ", and cannot be ticked without it" : ""}`;
+    const fix = `add ${name}="..."${port.description === "" ? "" : ` (${port.description})`}`;
+    report.add(loads ? "warning" : severity, node, "missing-port", message, fix);
+  }
+}

@@ -1,0 +1,113 @@
+import type { NodeSpec } from "../engine/tree-spec.js";
+import { quoted, type Severity } from "../xml/diagnostic.js";
+import { didYouMean } from "../xml/did-you-mean.js";
+import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "../xml/limits.js";
+import type { DocumentTree } from "../xml/read-document.js";
+import type { CheckContext } from "./context.js";
+
+const MOST_LISTED = 8;
+
+/** The tree to run: the one asked for, the one that the file names, or the only one. */
+export function chooseMainTree(
+  asked: string | undefined,
+  { document, report, purpose }: CheckContext,
+): string | undefined {
+  const { treeIds, namedMain, place } = document;
+  const [firstId] = treeIds;
+  const choices =
+    [...treeIds].slice(0, MOST_LISTED).map(quoted).join(", ") + (treeIds.size > MOST_LISTED ? ", ..." : "");
+  const wanted = asked ? { id: asked, place } : namedMain;
+  if (firstId === undefined) {
+    const isPalette = purpose === "inspect" && !asked && document.models.length > 0;
+    if (!isPalette && !report.hasErrors) {
+      report.error(place, "no-main-tree", "the file holds no tree", 'add <BehaviorTree ID="Main"> with one node in it');
+    }
+  } else if (wanted !== undefined) {
+    if (treeIds.has(wanted.id)) return wanted.id;
+    const fix = didYouMean(wanted.id, treeIds) ?? `name one of ${choices}`;
+    report.error(wanted.place, "no-main-tree", `the main tree ${quoted(wanted.id)} does not exist`, fix);
+  } else if (treeIds.size === 1) {
+    return firstId;
+  } else {
+    const message = `there are ${treeIds.size} trees (${choices}), and none is named as the one to run`;
+    const fix = `add main_tree_to_execute=${quoted(firstId)} to <root>, or choose a main tree when you load it`;
+    report.add(purpose === "run" ? "error" : "warning", place, "no-main-tree", message, fix);
+  }
+  return undefined;
+}
+
+interface Size {
+  readonly nodes: number;
+  readonly levels: number;
+}
+
+const NOTHING: Size = { nodes: 0, levels: 0 };
+
+/**
+ * Follows SubTree calls, finding missing trees, circles and sizes past the limits without expanding anything.
+ * Returns every tree, callees first, with the severity of its mistakes: errors only where the main tree reaches.
+ */
+export function checkCalls(mainTree: string | undefined, context: CheckContext): Map<DocumentTree, Severity> {
+  const { document, report } = context;
+  const severities = new Map<DocumentTree, Severity>();
+  const sizes = new Map<string, Size>();
+  const chain: string[] = [];
+  const declared = new Set(document.models.filter(({ kind }) => kind === "subtree").map(({ id }) => id));
+  let severity: Severity = "error";
+
+  function measureTree(tree: DocumentTree, levelsAbove: number): Size {
+    const known = sizes.get(tree.id);
+    if (known !== undefined) return known;
+    chain.push(tree.id);
+    const size = measure(tree.root, levelsAbove);
+    chain.pop();
+    sizes.set(tree.id, size);
+    severities.set(tree, severity);
+    return size;
+  }
+
+  function measure(node: NodeSpec, levelsAbove: number): Size {
+    let { nodes, levels } = levelsAbove < MAX_DEPTH ? measureCallee(node, levelsAbove + 1) : NOTHING;
+    for (const child of levelsAbove < MAX_DEPTH ? node.children : []) {
+      const size = measure(child, levelsAbove + 1);
+      nodes += size.nodes;
+      levels = Math.max(levels, size.levels);
+    }
+    if (severity === "error" && levelsAbove + levels >= MAX_DEPTH) {
+      report.stop(node, "limit", `with its subtrees expanded, the tree has ${TOO_DEEP}`, "flatten it");
+    }
+    if (severity === "error" && nodes >= MAX_NODES) {
+      const fix = "every call of a subtree is a copy of it: repeat with a loop instead";
+      report.stop(node, "limit", `with its subtrees expanded, the tree has ${TOO_MANY_NODES}`, fix);
+    }
+    return { nodes: nodes + 1, levels: levels + 1 };
+  }
+
+  function measureCallee(node: NodeSpec, levelsAbove: number): Size {
+    const { calls } = node;
+    if (calls === undefined) return NOTHING;
+    const callee = document.trees.get(calls);
+    if (callee !== undefined && !chain.includes(calls)) return measureTree(callee, levelsAbove);
+    if (severity === "warning" && !report.wantsWarnings) return NOTHING;
+    if (callee !== undefined) {
+      const circle = [...chain.slice(chain.indexOf(calls)), calls].map(quoted).join(" -> ");
+      const fix = "to go round again, use Repeat or KeepRunningUntilFailure";
+      report.add(severity, node, "circular-subtree", `a tree cannot contain itself: ${circle}`, fix);
+    } else if (!document.treeIds.has(calls)) {
+      // An editor saves each tree of a project with models of the others, and no includes.
+      const elsewhere = context.purpose === "inspect" && declared.has(calls);
+      const fix = didYouMean(calls, document.treeIds) ?? 'define it, or bring in its file with <include path="..."/>';
+      report.add(elsewhere ? "warning" : severity, node, "unknown-tree", `there is no tree ${quoted(calls)}`, fix);
+    }
+    return NOTHING;
+  }
+
+  // Without a main tree, any of them may be the one that runs.
+  const main = mainTree === undefined ? undefined : document.trees.get(mainTree);
+  if (main !== undefined) {
+    measureTree(main, 0);
+    severity = "warning";
+  }
+  for (const tree of document.trees.values()) measureTree(tree, 0);
+  return severities;
+}

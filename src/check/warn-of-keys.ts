@@ -1,0 +1,83 @@
+import { referencedKey } from "../engine/ports.js";
+import { quoted } from "../xml/diagnostic.js";
+import { didYouMean, nearestName } from "../xml/did-you-mean.js";
+import { attributeOf } from "../xml/parse-xml.js";
+import type { Report } from "../xml/report.js";
+import { atValue, type CheckContext } from "./context.js";
+import { KeyFlow, type KeyRead, type KeyUse, rootKey, type SubtreeCall } from "./key-flow.js";
+
+/** What the program that runs a tree gives it. */
+export interface Supplied {
+  readonly keys: readonly string[];
+  readonly enums: readonly string[];
+}
+
+/** Warns of keys that are read and never written, and of text passed to a subtree where a key was meant. */
+export function warnOfKeys(mainTree: string | undefined, supplied: Supplied, context: CheckContext): void {
+  const { document, types, report } = context;
+  const flow = new KeyFlow(document.trees, types, new Set(supplied.enums));
+  const main = mainTree === undefined ? undefined : flow.useOf(mainTree);
+  // Without a main tree, the keys of a top tree may well come from a caller in another file.
+  if (mainTree === undefined) for (const id of document.trees.keys()) flow.useOf(id);
+
+  if (main !== undefined && mainTree !== undefined) {
+    const ports = document.trees.get(mainTree)?.ports.map(({ name }) => name) ?? [];
+    for (const key of [...supplied.keys, ...ports, ...[...main.writes].map(rootKey)]) main.writes.add(key);
+    for (const [key, read] of main.reads) {
+      if (!main.writes.has(rootKey(key)) && report.wantsWarnings) warnOfRootKey(rootKey(key), read, main, report);
+    }
+  }
+  for (const caller of flow.uses.values()) {
+    for (const call of caller.calls) {
+      if (!report.wantsWarnings) return;
+      warnOfPrivateKeys(call, caller, report);
+      if (caller.format === 4) warnOfBareKeys(call, caller, report);
+    }
+  }
+}
+
+function warnOfRootKey(key: string, read: KeyRead, main: KeyUse, report: Report): void {
+  const { node, attribute } = read;
+  const supply = `write it in the tree, or supply it with the parameter blackboard.${key.slice(0, 80)}, ~/run or ~/set_blackboard`;
+  const fix = [explain(read) ?? didYouMean(key, main.writes), supply].filter(Boolean).join("\notherwise ");
+  const message = `${attribute ? "" : `${node.id} reads `}the key ${quoted(key)}${attribute ? " is read" : ""}, and nothing in the tree writes it`;
+  report.warn(attribute ? atValue(node, attribute) : node, "unwritten-key", message, fix);
+}
+
+/** The two spellings that read a key without seeming to. */
+function explain({ node, attribute, format }: KeyRead): string | undefined {
+  if (attribute === undefined) return undefined;
+  const key = referencedKey(attribute.value, attribute.name, format);
+  if (format === 3 && node.id === "SubTree" && key === undefined) {
+    return `in version 3 a SubTree attribute names a key: to pass the text ${quoted(attribute.value)}, use SubTreePlus`;
+  }
+  if (attribute.name !== "output_key" || key === undefined) return undefined;
+  return `to write to that key, drop the braces: output_key=${quoted(key)}`;
+}
+
+function warnOfPrivateKeys({ node, wiring, callee }: SubtreeCall, caller: KeyUse, report: Report): void {
+  for (const key of callee.reads.keys()) {
+    const isSupplied = key.startsWith("@") || wiring.parentKey(key) !== undefined || wiring.literals.has(key);
+    if (isSupplied || callee.writes.has(key) || !report.wantsWarnings) continue;
+    const message = `the tree ${quoted(node.calls ?? "")} reads the key ${quoted(key)}, which it never writes and is not given here`;
+    const remap = caller.format === 3 && node.id === "SubTree" ? key : `{${key}}`;
+    const near = nearestName(key, [...wiring.remapped.keys(), ...wiring.literals.keys()]);
+    const fix = near === undefined ? `add ${key}=${quoted(remap)}` : `is ${quoted(near)} meant to be ${quoted(key)}?`;
+    report.warn(node, "unwritten-key", message, fix);
+  }
+}
+
+function warnOfBareKeys({ node, wiring }: SubtreeCall, caller: KeyUse, report: Report): void {
+  for (const [name, text] of wiring.literals) {
+    if (!report.wantsWarnings || !(caller.writes.has(text) || caller.reads.has(text))) continue;
+    const attribute = attributeOf(node, name);
+    if (attribute === undefined) continue;
+    const message = `this passes the text ${quoted(text)}; only in version 3 would it pass the key of that name`;
+    report.warn(
+      atValue(node, attribute),
+      "version-mismatch",
+      message,
+      `for the key, write ${name}=${quoted(`{${text}}`)}`,
+    );
+  }
+}
