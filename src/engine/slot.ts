@@ -6,7 +6,7 @@ import { blame } from "./tick-error.js";
 import type { TreeNode } from "./tree-node.js";
 
 /** The part of a node that differs between node types. */
-export interface NodeLogic extends TreeNode {
+interface NodeLogic {
   onTick(): TickResult;
   onHalt(): void;
 }
@@ -27,13 +27,16 @@ export class Slot {
   failureCode: string | undefined = undefined;
   failureMessage = "";
   failureInputs: Readonly<Record<string, unknown>> | undefined = undefined;
-  readonly node: NodeLogic;
+  readonly node: TreeNode;
   readonly setup: NodeSetup;
   readonly context: TreeContext;
+  readonly #logic: NodeLogic;
   readonly #hooks: Hooks | undefined;
 
-  constructor(node: NodeLogic, setup: NodeSetup) {
+  constructor(node: TreeNode, setup: NodeSetup) {
     this.node = node;
+    // The slot is the one outsider that may call the node's protected methods.
+    this.#logic = node as unknown as NodeLogic;
     this.setup = setup;
     this.context = setup.context;
     this.#hooks = compileHooks(setup);
@@ -57,7 +60,7 @@ export class Slot {
   halt(): void {
     try {
       try {
-        if (!this.isStateful || this.state === "RUNNING") this.node.onHalt();
+        if (!this.isStateful || this.state === "RUNNING") this.#logic.onHalt();
         this.resetChildren();
       } finally {
         this.setState("IDLE");
@@ -89,14 +92,14 @@ export class Slot {
   #run(): TickResult {
     if (this.isStateful) return this.#runAction();
     this.failureCode = undefined;
-    return this.node.onTick();
+    return this.#logic.onTick();
   }
 
   #runAction(): TickResult {
     if (isFinished(this.state)) return this.state;
     this.failureCode = undefined;
     try {
-      return this.node.onTick();
+      return this.#logic.onTick();
     } catch (thrown) {
       // It may have started something before it threw, and only a RUNNING action is told of a halt.
       this.setState("RUNNING");

@@ -9,3 +9,7 @@ export type Outcome = "SUCCESS" | "FAILURE";
 export function isFinished(status: NodeState | TickResult): status is Outcome {
   return status === "SUCCESS" || status === "FAILURE";
 }
+
+export function opposite(outcome: Outcome): Outcome {
+  return outcome === "SUCCESS" ? "FAILURE" : "SUCCESS";
+}

@@ -1,8 +1,9 @@
 import type { NodeKind } from "./manifest.js";
 import { pathOf } from "./node-path.js";
 import type { NodeSetup } from "./node-setup.js";
-import { type NodeLogic, Slot } from "./slot.js";
+import { Slot } from "./slot.js";
 import type { NodeState, TickResult } from "./status.js";
+import { TickError } from "./tick-error.js";
 import type { NodeSpec } from "./tree-spec.js";
 
 export type { NodeSetup } from "./node-setup.js";
@@ -30,8 +31,7 @@ export abstract class TreeNode {
   declare readonly slot: Slot;
 
   constructor(setup: NodeSetup) {
-    // The slot is the one outsider that may call the protected methods.
-    this.slot = new Slot(this as unknown as NodeLogic, setup);
+    this.slot = new Slot(this, setup);
   }
 
   /** The node's place in document order, from 1. */
@@ -149,6 +149,32 @@ export abstract class DecoratorNode extends TreeNode {
 
 /** A node with one or more children, which it ticks through `this.slot.children`. */
 export abstract class ControlNode extends TreeNode {
+  /** The child at a position that is known to exist. */
+  protected childAt(position: number): Slot {
+    return this.slot.children[position] as Slot;
+  }
+
+  /** Throws unless the node has as many children as its manifest asks for. BehaviorTree.CPP checks on the tick. */
+  protected requireChildCount(): void {
+    const { model, children } = this.slot.setup;
+    if (!model.childCount) return;
+    const { min, max } = model.childCount;
+    if (children.length >= min && children.length <= max) return;
+    throw new TickError(`${model.id} needs ${min === max ? min : `${min} to ${max}`} children, not ${children.length}`);
+  }
+
+  /** Ticks a child whose answer picks what happens next, and which therefore may not be skipped. */
+  protected tickUnskippable(child: Slot): Exclude<TickResult, "SKIPPED"> {
+    const result = child.tick();
+    if (result === "SKIPPED") throw new TickError(`${this.id} cannot go on: its child ${child.node.name} was skipped`);
+    return result;
+  }
+
+  /** Resets the child at a position, and those after it. */
+  protected resetFrom(position: number): void {
+    for (const child of this.slot.children.slice(position)) child.reset();
+  }
+
   /** Resets every child, halting those that run, and returns its argument. */
   protected finish<Result extends TickResult>(result: Result): Result {
     this.slot.resetChildren();

@@ -19,7 +19,7 @@ const PATTERNS = [
   ["name", /[\p{L}_@][\p{L}\p{M}\p{N}_]*/uy],
   ["symbol", /[-+*/:=!<>]=|&&|\|\||\.\.|[-+*/=<>!~&|^?:;()]/y],
   ["number", /0[xX][\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y],
-  ["string", /'[^']*'|"[^"]*"/y],
+  ["string", /'[^']*'/y],
 ] as const;
 const NUMBER_TAIL = /[\p{L}_]|\.(?!\.)/uy;
 
@@ -44,7 +44,8 @@ function endOfMatch(pattern: RegExp, script: string, offset: number): number | u
 }
 
 function explain(character: string): string {
-  if (character === "'" || character === '"') return `this text has no closing ${character}`;
+  if (character === "'") return "this text has no closing quote";
+  if (character === '"') return "unexpected double quote; write text in single quotes";
   if (character === "{" || character === "}") return "unexpected brace; a script names a key without braces";
   if (character === ".") return 'unexpected "."; write 0.5 rather than .5, and note that keys have no fields';
   return `unexpected ${JSON.stringify(character)}`;

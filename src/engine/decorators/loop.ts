@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { resultPort } from "../common-ports.js";
+import type { NodeManifest } from "../manifest.js";
+import { convertValue, input, output } from "../ports.js";
+import type { TickResult } from "../status.js";
+import { DecoratorNode } from "../tree-node.js";
+
+class Loop extends DecoratorNode {
+  readonly #queue = this.slot.setup.input<readonly unknown[] | undefined>("queue");
+  readonly #value = this.slot.setup.output("value");
+  readonly #ifEmpty = this.slot.setup.input<TickResult>("if_empty");
+  #items: readonly unknown[] | undefined;
+  #next = 0;
+  #childIsRunning = false;
+
+  protected override onTick(): TickResult {
+    if (this.state === "IDLE") {
+      this.#items = undefined;
+      this.#next = 0;
+      this.#childIsRunning = false;
+    }
+    if (!this.#childIsRunning) {
+      this.#items ??= this.#queue.read();
+      if (!this.#items || this.#next === this.#items.length) return this.#ifEmpty.read();
+      this.#value.write(this.#items[this.#next++]);
+    }
+    this.slot.setState("RUNNING");
+    const result = this.child.tick();
+    this.#childIsRunning = result === "RUNNING";
+    return result === "FAILURE" ? result : "RUNNING";
+  }
+}
+
+/** The items of `a;b;c`, or of a list from the host or a ROS message. */
+function itemsOf(queue: unknown): readonly unknown[] {
+  if (typeof queue === "string") return queue === "" ? [] : queue.replace(/;$/, "").split(";");
+  return Array.isArray(queue) || ArrayBuffer.isView(queue) ? Array.from(queue as ArrayLike<unknown>) : [queue];
+}
+
+function loop(id: string, item: z.ZodType): NodeManifest {
+  const value = output(item.describe("The current item"));
+  const queue = z.unknown().transform((raw, context) =>
+    itemsOf(raw).map((each) => {
+      const converted = convertValue(value, each);
+      if ("value" in converted) return converted.value;
+      context.addIssue(converted.problem);
+      return z.NEVER;
+    }),
+  );
+  const description = "The items, as a list or as text with ; between them";
+  return {
+    id,
+    kind: "decorator",
+    description: `Runs its child once for each ${value.typeName} in a list, and fails when the child does.`,
+    ports: {
+      queue: input(queue.optional().meta({ description, typeName: `${value.typeName}[]`, required: "load" })),
+      if_empty: resultPort("SUCCESS", "What to return when no item is left"),
+      value,
+    },
+    create: (setup) => new Loop(setup),
+  };
+}
+
+export const loops = [
+  loop("LoopInt", z.int()),
+  loop("LoopDouble", z.number()),
+  loop("LoopBool", z.boolean()),
+  loop("LoopString", z.string()),
+];

@@ -1,0 +1,31 @@
+import { resultPort, scriptPort } from "../common-ports.js";
+import type { NodeManifest } from "../manifest.js";
+import { isTrue } from "../script/compile.js";
+import { bindScript } from "../script-port.js";
+import { isFinished, type TickResult } from "../status.js";
+import { DecoratorNode } from "../tree-node.js";
+
+class Precondition extends DecoratorNode {
+  readonly #condition = bindScript(this.slot.setup, "if");
+  readonly #otherwise = this.slot.setup.input<TickResult>("else");
+  readonly #message = `${this.slot.setup.attribute("if")} is false`;
+  /** As in BehaviorTree.CPP, a halt does not close it. */
+  #isOpen = false;
+
+  protected override onTick(): TickResult {
+    const otherwise = this.#otherwise.read();
+    this.#isOpen ||= isTrue(this.#condition());
+    if (!this.#isOpen) return otherwise === "FAILURE" ? this.fail("CONDITION_FALSE", this.#message) : otherwise;
+    const result = this.child.tick();
+    if (isFinished(result)) this.#isOpen = false;
+    return result;
+  }
+}
+
+export const precondition: NodeManifest = {
+  id: "Precondition",
+  kind: "decorator",
+  description: "Starts its child only if a script is true.",
+  ports: { if: scriptPort("The condition"), else: resultPort("FAILURE", "What to return when it is false") },
+  create: (setup) => new Precondition(setup),
+};

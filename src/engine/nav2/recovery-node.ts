@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { NodeManifest } from "../manifest.js";
+import { input } from "../ports.js";
+import type { TickResult } from "../status.js";
+import { type Attempt, ControlNode } from "../tree-node.js";
+
+class RecoveryNode extends ControlNode {
+  readonly #retriesPort = this.slot.setup.input<number>("number_of_retries");
+  #maxRetries = 1;
+  #retries = 0;
+  #isRecovering = false;
+
+  override get attempt(): Attempt | undefined {
+    return this.state === "RUNNING" ? { attempt: this.#retries + 1, of: this.#maxRetries + 1 } : undefined;
+  }
+
+  protected override onTick(): TickResult {
+    this.#maxRetries = this.#retriesPort.tryRead() ?? this.#maxRetries;
+    this.requireChildCount();
+    this.slot.setState("RUNNING");
+    const main = this.childAt(0);
+    const recovery = this.childAt(1);
+    for (let rounds = 1; this.#retries <= this.#maxRetries; rounds++) {
+      if (!this.#isRecovering) {
+        const result = main.tick();
+        if (result === "RUNNING") return result;
+        if (result === "SUCCESS") recovery.reset();
+        if (result !== "FAILURE" || this.#retries >= this.#maxRetries) return this.#end(result);
+        main.reset();
+        this.#isRecovering = true;
+      }
+      const result = recovery.tick();
+      if (result === "RUNNING") return result;
+      if (result === "FAILURE") break;
+      recovery.reset();
+      this.#isRecovering = false;
+      if (result === "SKIPPED") return "FAILURE";
+      this.#retries++;
+      if (!this.mayGoRound(rounds)) return "RUNNING";
+    }
+    return this.#end("FAILURE");
+  }
+
+  protected override onHalt(): void {
+    this.#retries = 0;
+    this.#isRecovering = false;
+  }
+
+  #end(result: TickResult): TickResult {
+    this.onHalt();
+    this.slot.resetChildren();
+    if (result === "SKIPPED") this.slot.setState("IDLE");
+    return result;
+  }
+}
+
+export const recoveryNode: NodeManifest = {
+  id: "RecoveryNode",
+  kind: "control",
+  description: "When its first child fails, runs the second to recover and then tries the first again.",
+  ports: { number_of_retries: input(z.int().default(1).describe("How many recoveries at most")) },
+  childCount: { min: 2, max: 2 },
+  create: (setup) => new RecoveryNode(setup),
+};
