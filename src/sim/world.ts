@@ -1,0 +1,92 @@
+import { parse } from "yaml";
+import { z } from "zod";
+import type { Point2D } from "../navigation/pose.js";
+
+const WALL = "#";
+
+const boxSchema = z.strictObject({
+  label: z.string(),
+  from: z.number().default(0),
+  until: z.number().optional(),
+});
+
+const worldSchema = z.strictObject({
+  cell_size: z.number().positive(),
+  map: z.string(),
+  boxes: z.record(z.string().regex(/^[a-z]$/), boxSchema).default({}),
+});
+
+/** Row 0 is the top line of the map. */
+export interface Cell {
+  readonly column: number;
+  readonly row: number;
+}
+
+/** A floor plan with obstacles that come and go. The origin is its lower left corner, and y points up the page. */
+export class World {
+  readonly columns: number;
+  readonly rows: number;
+  /** Seconds since the simulation began. It decides which boxes are there. */
+  timeSec = 0;
+  readonly #cellSize: number;
+  readonly #lines: readonly string[];
+  readonly #boxes: Readonly<Record<string, z.infer<typeof boxSchema>>>;
+
+  /** Takes the text of a file in `config/worlds`. */
+  constructor(yamlText: string) {
+    const { cell_size, map, boxes } = worldSchema.parse(parse(yamlText));
+    this.#cellSize = cell_size;
+    this.#lines = map.trimEnd().split("\n");
+    this.#boxes = boxes;
+    this.rows = this.#lines.length;
+    this.columns = Math.max(...this.#lines.map((line) => line.length));
+  }
+
+  /** The labels of the boxes that are there now. */
+  get presentBoxes(): string[] {
+    return Object.entries(this.#boxes).flatMap(([letter, { label }]) => (this.#isPresent(letter) ? [label] : []));
+  }
+
+  /** Where a capital letter stands on the map. */
+  landmark(letter: string): Point2D {
+    const row = this.#lines.findIndex((line) => line.includes(letter));
+    const column = this.#lines[row]?.indexOf(letter);
+    if (column === undefined) throw new Error(`the map has no ${letter}`);
+    return this.centre({ column, row });
+  }
+
+  cellAt({ x, y }: Point2D): Cell {
+    return { column: Math.floor(x / this.#cellSize), row: this.rows - 1 - Math.floor(y / this.#cellSize) };
+  }
+
+  centre({ column, row }: Cell): Point2D {
+    return { x: (column + 0.5) * this.#cellSize, y: (this.rows - row - 0.5) * this.#cellSize };
+  }
+
+  contents({ column, row }: Cell): "floor" | "wall" | "box" | "outside" {
+    const character = this.#lines[row]?.[column];
+    if (character === undefined) return "outside";
+    if (character === WALL) return "wall";
+    return this.#isPresent(character) ? "box" : "floor";
+  }
+
+  /** Whether a disc of this radius touches nothing. */
+  isClear(point: Point2D, radius: number): boolean {
+    const first = this.cellAt({ x: point.x - radius, y: point.y + radius });
+    const last = this.cellAt({ x: point.x + radius, y: point.y - radius });
+    for (let row = first.row; row <= last.row; row++) {
+      for (let column = first.column; column <= last.column; column++) {
+        if (this.contents({ column, row }) === "floor") continue;
+        const centre = this.centre({ column, row });
+        const gap = (axis: "x" | "y"): number => Math.max(Math.abs(point[axis] - centre[axis]) - this.#cellSize / 2, 0);
+        if (Math.hypot(gap("x"), gap("y")) < radius) return false;
+      }
+    }
+    return true;
+  }
+
+  #isPresent(letter: string): boolean {
+    const box = this.#boxes[letter];
+    return box !== undefined && this.timeSec >= box.from && this.timeSec < (box.until ?? Infinity);
+  }
+}
