@@ -1,0 +1,36 @@
+import { type Case, CaseFileError, parseCases } from "../../testing/cases.js";
+import { type CaseResult, runCase } from "../../testing/run-case.js";
+import { printable } from "../../xml/diagnostic.js";
+import { readText } from "../files.js";
+import { UserError } from "../user-error.js";
+
+/** `bt-bridge test`: runs the cases in the files, and gives the exit code. Every file is read before any case runs. */
+export async function test(files: string[], options: { json?: boolean }): Promise<number> {
+  const counts = { passed: 0, failed: 0, recorded: 0 };
+  for (const testCase of files.flatMap(readCases)) {
+    const result = runCase(testCase);
+    const { name, ok, actual } = result;
+    counts[ok === null ? "recorded" : ok ? "passed" : "failed"]++;
+    console.log(options.json ? JSON.stringify({ name, ok, actual }) : describe(result));
+  }
+  if (!options.json) {
+    const recorded = counts.recorded > 0 ? `, ${counts.recorded} with nothing to expect` : "";
+    console.log(`\n${counts.passed} passed, ${counts.failed} failed${recorded}`);
+  }
+  return counts.failed > 0 ? 1 : 0;
+}
+
+function readCases(file: string): Case[] {
+  try {
+    return parseCases(readText(file), file);
+  } catch (error) {
+    throw error instanceof CaseFileError ? new UserError(printable(error.message)) : error;
+  }
+}
+
+function describe({ name, ok, actual, notes }: CaseResult): string {
+  if (ok) return printable(`ok    ${name}`);
+  const details = ok === null ? [`"expect": ${JSON.stringify(actual)}`, ...notes] : notes;
+  const lines = details.flatMap((note) => note.split("\n")).map((line) => `      ${line}`);
+  return [`${ok === null ? "new " : "FAIL"}  ${name}`, ...lines].map(printable).join("\n");
+}
