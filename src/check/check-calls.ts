@@ -30,7 +30,7 @@ export function chooseMainTree(
     return firstId;
   } else {
     const message = `there are ${treeIds.size} trees (${choices}), and none is named as the one to run`;
-    const fix = `add main_tree_to_execute=${quoted(firstId)} to <root>, or choose a main tree when you load it`;
+    const fix = 'add main_tree_to_execute="..." to <root>, or choose a main tree when you load it';
     report.add(purpose === "run" ? "error" : "warning", place, "no-main-tree", message, fix);
   }
   return undefined;
@@ -94,10 +94,14 @@ export function checkCalls(mainTree: string | undefined, context: CheckContext):
       const fix = "to go round again, use Repeat or KeepRunningUntilFailure";
       report.add(severity, node, "circular-subtree", `a tree cannot contain itself: ${circle}`, fix);
     } else if (!document.treeIds.has(calls)) {
-      // An editor saves each tree of a project with models of the others, and no includes.
-      const elsewhere = context.purpose === "inspect" && declared.has(calls);
       const fix = didYouMean(calls, document.treeIds) ?? 'define it, or bring in its file with <include path="..."/>';
-      report.add(elsewhere ? "warning" : severity, node, "unknown-tree", `there is no tree ${quoted(calls)}`, fix);
+      if (declared.has(calls)) {
+        // An editor saves each tree of a project with models of the others, and no includes.
+        const message = `the tree ${quoted(calls)} is only declared in a TreeNodesModel, and cannot run`;
+        report.add(context.purpose === "run" ? severity : "warning", node, "not-runnable", message, fix);
+      } else {
+        report.add(severity, node, "unknown-node", `there is no tree ${quoted(calls)} to call`, fix);
+      }
     }
     return NOTHING;
   }

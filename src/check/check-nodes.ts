@@ -1,5 +1,5 @@
 import type { NodeModel } from "../engine/manifest.js";
-import type { NodeSpec } from "../engine/tree-spec.js";
+import type { BehaviorSpec, NodeSpec } from "../engine/tree-spec.js";
 import { numberFromText } from "../engine/values.js";
 import { KIND_OF_TAG } from "../xml/declared-models.js";
 import { quoted } from "../xml/diagnostic.js";
@@ -18,9 +18,11 @@ const VERSION_4_FORMS: ReadonlyMap<string, string> = new Map([
 /** Ports that count children, and fail on the tick when they ask for more than there are. */
 const THRESHOLD_PORTS = ["success_count", "failure_count", "success_threshold", "failure_threshold", "max_failures"];
 
+const misnamedTrees = new WeakSet<BehaviorSpec>();
+
 /** Checks each node of a tree by itself: its type, its children and its attributes. */
 export function checkNodes(check: TreeCheck): void {
-  const { tree, types, report } = check;
+  const { tree, types } = check;
   const subtreeNames = new Set<string>();
 
   function visit(node: NodeSpec): void {
@@ -29,14 +31,21 @@ export function checkNodes(check: TreeCheck): void {
       checkChildren(node, model, check);
       if (model.kind === "subtree") checkSubtreeCall(node, subtreeNames, check);
     }
+    if (check.document.treeIds.has(node.id)) checkTreeId(node.id, check);
     checkAttributes(node, model, check);
     for (const child of node.children) visit(child);
   }
 
   visit(tree.root);
-  if (tree.format === 4 && types.isBuiltIn(tree.id, 4)) {
-    report.error(tree.place, "tree-id-taken", `${quoted(tree.id)} is the ID of a node type`, "rename the tree");
-  }
+  if (types.isBuiltIn(tree.id, 4)) checkTreeId(tree.id, check);
+}
+
+/** A leaf that the document never uses does not count: its author may not know that the leaf exists. */
+function checkTreeId(id: string, { document, types, report }: TreeCheck): void {
+  const tree = document.trees.get(id);
+  if (tree?.format !== 4 || types.runnable(id, 4) === undefined || misnamedTrees.has(tree)) return;
+  misnamedTrees.add(tree);
+  report.error(tree.place, "tree-id-taken", `${quoted(id)} is the ID of a node type`, "rename the tree");
 }
 
 function modelWithoutCode(node: NodeSpec, check: TreeCheck): NodeModel | undefined {

@@ -93,8 +93,7 @@ export class KeyFlow {
     if (reference === undefined && port?.role === "script") this.#script(text, read, use);
     const key = reference ?? (port?.role === "key" ? text : undefined);
     if (key === undefined) return;
-    // `output_key="{k}"` reads k to learn which key to write.
-    const direction = port?.role === "key" && reference !== undefined ? "input" : (port?.direction ?? "output");
+    const direction = port?.role === "key" ? keyDirection(port, reference) : (port?.direction ?? "output");
     if (direction !== "output") addRead(use, key, read);
     if (direction !== "input") use.writes.add(key);
   }
@@ -123,6 +122,11 @@ export class KeyFlow {
       if (outer !== undefined) use.writes.add(outer);
     }
   }
+}
+
+/** `output_key="k"` only writes k, and `output_key="{k}"` only reads it, to learn which key to write. */
+function keyDirection(port: Port, reference: string | undefined): Port["direction"] {
+  return reference !== undefined || port.direction === "input" ? "input" : "output";
 }
 
 function addRead(use: KeyUse, key: string, read: KeyRead): void {

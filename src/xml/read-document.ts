@@ -1,10 +1,10 @@
 import type { BehaviorSpec, NodeSpec } from "../engine/tree-spec.js";
 import { type DeclaredModel, declaredModels, KIND_OF_TAG } from "./declared-models.js";
-import { quoted } from "./diagnostic.js";
+import { type Diagnostic, quoted } from "./diagnostic.js";
 import { didYouMean } from "./did-you-mean.js";
 import { attributeOf, type XmlElement } from "./parse-xml.js";
 import { type ReadOptions, readFiles, type TreeFile } from "./read-files.js";
-import type { Place, Report } from "./report.js";
+import { type Place, Report } from "./report.js";
 
 export interface DocumentTree extends BehaviorSpec {
   /** The `<BehaviorTree>` element. */
@@ -64,6 +64,24 @@ export function readDocument(
   const main = attributeOf(place, "main_tree_to_execute");
   const namedMain = main && { id: main.value, place: { source: place.source, offset: main.valueOffset } };
   return { place, trees, treeIds: new Set(elements.keys()), models, namedMain };
+}
+
+/** Reads the models of a Groot palette, or of any tree file. */
+export function readPalette(
+  text: string,
+  options: ReadOptions,
+): { models: DeclaredModel[]; diagnostics: readonly Diagnostic[] } {
+  const report = new Report({ warnings: false });
+  const models = report.attempt(() => {
+    const files = readFiles(text, options, report);
+    const found = files.flatMap(({ root }) => declaredModels(root, report));
+    if (found.length === 0) {
+      const fix = "give a palette: a <root> with a <TreeNodesModel> in it";
+      report.error((files.at(-1) as TreeFile).root, "no-models", "the file declares no nodes", fix);
+    }
+    return found;
+  });
+  return { models: models ?? [], diagnostics: report.diagnostics };
 }
 
 function treeElements({ root, format }: TreeFile, report: Report): XmlElement[] {

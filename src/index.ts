@@ -1,0 +1,114 @@
+import { loadSpec } from "./check/load-spec.js";
+import { Blackboard } from "./engine/blackboard.js";
+import { buildTree } from "./engine/build-tree.js";
+import { Clock } from "./engine/clock.js";
+import type { NodeManifest } from "./engine/manifest.js";
+import type { TickResult } from "./engine/status.js";
+import type { LeafDefinition } from "./leaves/define-leaf.js";
+import type { LeafHost } from "./leaves/host.js";
+import { EndpointError } from "./ros/transport.js";
+import { type Diagnostic, formatDiagnostic } from "./xml/diagnostic.js";
+import type { TreeFiles } from "./xml/tree-files.js";
+
+export { z } from "zod";
+export { TickError } from "./engine/tick-error.js";
+export { defineActionLeaf } from "./leaves/action-leaf.js";
+export { defineLeaf } from "./leaves/define-leaf.js";
+export { definePublishLeaf } from "./leaves/publish-leaf.js";
+export { defineServiceLeaf } from "./leaves/service-leaf.js";
+export { defineTopicLeaf } from "./leaves/topic-leaf.js";
+export type { Diagnostic, LeafDefinition, TickResult, TreeFiles };
+
+export interface LoadTreeOptions {
+  /** Initial values of the root blackboard. */
+  readonly blackboard?: Readonly<Record<string, unknown>>;
+  /** Leaves from `defineLeaf` that open no ROS endpoint. */
+  readonly leaves?: readonly LeafDefinition[];
+  /** Overrides `main_tree_to_execute`. */
+  readonly mainTree?: string;
+  /** Overrides `BTCPP_format`. A file that has none is version 3. */
+  readonly format?: 3 | 4;
+  /** Names that scripts read as numbers. */
+  readonly enums?: Readonly<Record<string, number>>;
+  /** The time that timed nodes follow. By default, the process's steady clock. */
+  readonly nowMs?: () => number;
+  /** The name in diagnostics, and what includes are relative to. */
+  readonly file?: string;
+  /** Reads included files. Without it, an `<include>` is an error. */
+  readonly files?: TreeFiles;
+}
+
+export interface LoadedTree {
+  /** One tick of the root. After the tree finishes, the next tick starts it again. Throws a `TickError`. */
+  tick(): TickResult;
+  /** Halts every running node. */
+  halt(): void;
+  readonly blackboard: {
+    /** Undefined for a key with no value. */
+    get(key: string): unknown;
+    set(key: string, value: unknown): void;
+    has(key: string): boolean;
+  };
+}
+
+/** A tree that cannot be loaded. The message holds every diagnostic, as `bt-bridge check` prints them. */
+export class TreeLoadError extends Error {
+  override readonly name = "TreeLoadError";
+
+  constructor(readonly diagnostics: readonly Diagnostic[]) {
+    super(diagnostics.map(formatDiagnostic).join("\n\n"));
+  }
+}
+
+/** Checks and builds a tree, with no ROS. Throws a `TreeLoadError` if the XML has an error. */
+export function loadTree(xml: string, options: LoadTreeOptions = {}): LoadedTree {
+  if (typeof xml !== "string") throw new TypeError('loadTree takes XML as a string: read the file with "utf8"');
+  const { blackboard: values = {}, leaves = [], enums = {}, nowMs = () => performance.now() } = options;
+  const load = { ...options, models: leaves, knownKeys: Object.keys(values), enums: Object.keys(enums) };
+  const { spec } = loadSpec(xml, { ...load, warnings: false });
+  // Only a failed load pays for the warnings, which often explain its errors.
+  if (spec === undefined) throw new TreeLoadError(loadSpec(xml, load).diagnostics);
+
+  const blackboard = new Blackboard();
+  for (const [key, value] of Object.entries(values)) blackboard.set(key, value);
+  const clock = new Clock(nowMs());
+  const host = hostWithoutRos(clock);
+  const manifests = leaves.map((leaf): NodeManifest => ({ ...leaf, create: (setup) => leaf.create(setup, host) }));
+  const tree = buildTree(spec, { treeId: spec.mainTree, manifests, blackboard, clock, enums });
+  return {
+    blackboard,
+    tick() {
+      const elapsedMs = nowMs() - clock.nowMs;
+      if (elapsedMs > 0) clock.advance(elapsedMs);
+      return tree.tick();
+    },
+    halt: () => tree.halt(),
+  };
+}
+
+function hostWithoutRos(clock: Clock): LeafHost {
+  function needsRos(): never {
+    throw new EndpointError("a leaf of this tree uses ROS, which loadTree does not start: run it with bt-bridge run");
+  }
+  return {
+    robot: { globalFrame: "map", robotBaseFrame: "base_link" },
+    get nowS() {
+      return clock.nowMs / 1000;
+    },
+    get steadyMs() {
+      return clock.nowMs;
+    },
+    random: Math.random,
+    describe: needsRos,
+    open: needsRos,
+    waitFor: needsRos,
+    sense: needsRos,
+    listen: needsRos,
+    latest: needsRos,
+    publish: needsRos,
+    requestGoal: needsRos,
+    releaseGoal: needsRos,
+    call: needsRos,
+    dropCall: needsRos,
+  };
+}

@@ -1,0 +1,42 @@
+import { builtinManifests } from "../engine/builtins.js";
+import type { NodeKind, NodeModel } from "../engine/manifest.js";
+import { escapeXml } from "./escape-xml.js";
+
+/** The built-in nodes that BehaviorTree.CPP lacks. Groot2 has the others already. */
+const NEW_TO_GROOT = [
+  ...["Retry", "Debounce", "PipelineSequence", "NonblockingSequence", "PersistentSequence"],
+  ...["RecoveryNode", "RoundRobin", "RateController", "SingleTrigger"],
+];
+
+const TAGS: Readonly<Record<NodeKind, string>> = {
+  action: "Action",
+  condition: "Condition",
+  control: "Control",
+  decorator: "Decorator",
+  subtree: "SubTree",
+};
+
+/** A file for Groot2 to import: the given leaves, and the built-in nodes that it does not know. */
+export function writePalette(leaves: readonly NodeModel[]): string {
+  const builtIn = NEW_TO_GROOT.flatMap((id) => builtinManifests(4).get(id) ?? []);
+  const models = new Map([...builtIn, ...leaves].map((model) => [model.id, model]));
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    '<root BTCPP_format="4">',
+    "  <TreeNodesModel>",
+    ...[...models.values()].flatMap(modelLines).map((line) => `    ${line}`),
+    "  </TreeNodesModel>",
+    "</root>",
+    "",
+  ].join("\n");
+}
+
+function modelLines({ id, kind, ports }: NodeModel): string[] {
+  const portLines = Object.entries(ports).map(([name, { direction, typeName, defaultText, description }]) => {
+    const fallback = defaultText === undefined ? "" : ` default="${escapeXml(defaultText)}"`;
+    const attributes = `name="${escapeXml(name)}" type="${escapeXml(typeName)}"${fallback}`;
+    return `  <${direction}_port ${attributes}>${escapeXml(description)}</${direction}_port>`;
+  });
+  const start = `<${TAGS[kind]} ID="${escapeXml(id)}"`;
+  return portLines.length === 0 ? [`${start}/>`] : [`${start}>`, ...portLines, `</${TAGS[kind]}>`];
+}
