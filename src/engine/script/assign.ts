@@ -6,6 +6,16 @@ import { type Enums, toNumber } from "./operators.js";
 /** Writes to an entry that has a value, keeping its kind: an integer refuses a fraction, and text refuses a number. */
 export function overwrite(entry: Entry, key: string, value: unknown, enums: Enums): void {
   const held = entry.value;
+  if (typeof held === "number" && typeof value === "number" && (entry.isReal || Number.isInteger(value))) {
+    entry.value = value;
+    entry.writes++;
+  } else {
+    convertAndWrite(entry, key, value, enums);
+  }
+}
+
+function convertAndWrite(entry: Entry, key: string, value: unknown, enums: Enums): void {
+  const held = entry.value;
   if (typeof asPlainNumber(held) === "number") {
     const number = toNumber(value, enums);
     if (!entry.isReal && !Number.isInteger(number)) {

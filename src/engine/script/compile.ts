@@ -1,9 +1,9 @@
-import type { Blackboard, Entry } from "../blackboard.js";
+import { type Blackboard, Entry } from "../blackboard.js";
 import { TickError } from "../tick-error.js";
 import { asPlainNumber } from "../values.js";
 import { overwrite } from "./assign.js";
 import { applyBinary, applyPrefix, compare, type Enums, isTrue } from "./operators.js";
-import { type Expression, parseScript } from "./parse.js";
+import { type Expression, type Link, parseScript } from "./parse.js";
 
 export { isTrue } from "./operators.js";
 
@@ -14,6 +14,8 @@ interface Compiled {
   readonly run: Script;
   /** Whether the number that `run` last gave is a real. It decides the kind of a new entry. */
   readonly gaveReal: () => boolean;
+  /** Holds the value of a name or a constant, so that a number can be read without a call. Empty otherwise. */
+  readonly entry: Entry;
 }
 
 interface Scope {
@@ -24,8 +26,8 @@ interface Scope {
 type Of<Type extends Expression["type"]> = Expression & { readonly type: Type };
 
 const NO_ENUMS: Enums = new Map();
+const EMPTY = new Entry();
 const always = (): boolean => true;
-const never = (): boolean => false;
 
 /** Compiles a script to a closure over its entries. Throws a ScriptSyntaxError. */
 export function compileScript(text: string, blackboard: Blackboard, enums = NO_ENUMS): Script {
@@ -40,20 +42,19 @@ export function compileScript(text: string, blackboard: Blackboard, enums = NO_E
 
 function compile(expression: Expression, scope: Scope): Compiled {
   switch (expression.type) {
-    case "literal": {
-      const { value, isReal } = expression;
-      return { run: () => value, gaveReal: isReal ? always : never };
-    }
+    case "literal":
+      return constant(expression.value, expression.isReal);
     case "name":
       return compileName(expression.name, scope);
     case "prefix": {
       const { operator } = expression;
-      const operand = compile(expression.operand, scope).run;
-      return { run: () => applyPrefix(operator, operand()), gaveReal: always };
+      const operand = compile(expression.operand, scope);
+      return computed(() => applyPrefix(operator, evaluate(operand)));
     }
     case "binary":
+      return computed(compileBinary(expression, scope));
     case "comparison":
-      return { run: compileChain(expression, scope), gaveReal: always };
+      return computed(compileComparison(expression, scope));
     case "choice":
       return compileChoice(expression, scope);
     case "assignment":
@@ -61,37 +62,68 @@ function compile(expression: Expression, scope: Scope): Compiled {
   }
 }
 
-function compileName(key: string, { blackboard, enums }: Scope): Compiled {
-  const constant = enums.get(key);
-  if (constant !== undefined) return { run: () => constant, gaveReal: always };
-  const entry = blackboard.entry(key);
-  return { run: () => read(entry, key), gaveReal: () => entry.isReal };
+function evaluate(compiled: Compiled): unknown {
+  const { value } = compiled.entry;
+  return typeof value === "number" ? value : compiled.run();
 }
 
-function read(entry: Entry, key: string): unknown {
-  const { value } = entry;
-  if (typeof value === "number") return value;
+/** Every operator gives a real. */
+function computed(run: Script, gaveReal = always): Compiled {
+  return { run, gaveReal, entry: EMPTY };
+}
+
+function constant(value: number | string, isReal: boolean): Compiled {
+  const entry = new Entry();
+  entry.write(value);
+  return { run: () => value, gaveReal: () => isReal, entry };
+}
+
+function compileName(key: string, { blackboard, enums }: Scope): Compiled {
+  const enumValue = enums.get(key);
+  if (enumValue !== undefined) return constant(enumValue, true);
+  const entry = blackboard.entry(key);
+  return { run: () => read(entry, key), gaveReal: () => entry.isReal, entry };
+}
+
+function read({ value }: Entry, key: string): unknown {
   if (value === undefined) {
     throw new TickError(`the script reads "${key}", which has no value. Write it first, or quote it if it is text`);
   }
   return asPlainNumber(value);
 }
 
-function compileChain(chain: Of<"binary" | "comparison">, scope: Scope): Script {
-  const { enums } = scope;
-  const first = compile(chain.first, scope).run;
-  const links = chain.links.map(({ operator, operand }) => ({ operator, operand: compile(operand, scope).run }));
-  if (chain.type === "binary") {
-    return () => {
-      let value = first();
-      for (const { operator, operand } of links) value = applyBinary(operator, value, operand());
-      return value;
-    };
+function compileLinks(links: readonly Link[], scope: Scope): { operator: string; operand: Compiled }[] {
+  return links.map(({ operator, operand }) => ({ operator, operand: compile(operand, scope) }));
+}
+
+function compileBinary(chain: Of<"binary">, scope: Scope): Script {
+  const first = compile(chain.first, scope);
+  const links = compileLinks(chain.links, scope);
+  const [only] = links;
+  if (only && links.length === 1) {
+    const { operator, operand } = only;
+    return () => applyBinary(operator, evaluate(first), evaluate(operand));
   }
   return () => {
-    let left = first();
+    let value = evaluate(first);
+    for (const { operator, operand } of links) value = applyBinary(operator, value, evaluate(operand));
+    return value;
+  };
+}
+
+function compileComparison(chain: Of<"comparison">, scope: Scope): Script {
+  const { enums } = scope;
+  const first = compile(chain.first, scope);
+  const links = compileLinks(chain.links, scope);
+  const [only] = links;
+  if (only && links.length === 1) {
+    const { operator, operand } = only;
+    return () => (compare(operator, evaluate(first), evaluate(operand), enums) ? 1 : 0);
+  }
+  return () => {
+    let left = evaluate(first);
     for (const { operator, operand } of links) {
-      const right = operand();
+      const right = evaluate(operand);
       if (!compare(operator, left, right, enums)) return 0;
       left = right;
     }
@@ -108,30 +140,30 @@ function compileChoice(choice: Of<"choice">, scope: Scope): Compiled {
     const value = test();
     // Here alone BehaviorTree.CPP takes any text as true, and trees may lean on that.
     taken = (typeof value === "string" ? value !== "" : isTrue(value)) ? yes : no;
-    return taken.run();
+    return evaluate(taken);
   };
-  return { run, gaveReal: () => taken.gaveReal() };
+  return computed(run, () => taken.gaveReal());
 }
 
 function compileAssignment({ operator, target, value }: Of<"assignment">, scope: Scope): Compiled {
   if (target.type !== "name") {
-    const refuse = (): never => {
+    return computed(() => {
       throw new TickError(`the left side of "${operator}" must be a key`);
-    };
-    return { run: refuse, gaveReal: never };
+    });
   }
+  const { blackboard, enums } = scope;
   const key = target.name;
-  const entry = scope.blackboard.entry(key);
+  const entry = blackboard.entry(key);
   const source = compile(value, scope);
   const creates = operator === ":=";
   const arithmetic = creates || operator === "=" ? undefined : operator.charAt(0);
   const run = (): unknown => {
     if (!creates && !entry.exists) throw new TickError(`"${key}" does not exist. Create it with ":="`);
-    let result = source.run();
+    let result = evaluate(source);
     if (arithmetic !== undefined) result = applyBinary(arithmetic, read(entry, key), result);
     if (entry.value === undefined) entry.write(result, source.gaveReal());
-    else overwrite(entry, key, result, scope.enums);
-    return read(entry, key);
+    else overwrite(entry, key, result, enums);
+    return asPlainNumber(entry.value);
   };
-  return { run, gaveReal: () => entry.isReal };
+  return computed(run, () => entry.isReal);
 }

@@ -63,6 +63,11 @@ function applyBitwise(operator: "&" | "|" | "^", a: number, b: number): number {
 }
 
 export function compare(operator: string, a: unknown, b: unknown, enums: Enums): boolean {
+  if (typeof a === "number" && typeof b === "number") return compareNumbers(operator, a, b);
+  return compareMixed(operator, a, b, enums);
+}
+
+function compareMixed(operator: string, a: unknown, b: unknown, enums: Enums): boolean {
   // Two texts compare as their order does with 0.
   if (typeof a === "string" && typeof b === "string") return compareNumbers(operator, a === b ? 0 : a < b ? -1 : 1, 0);
   return compareNumbers(operator, toNumber(a, enums), toNumber(b, enums));
