@@ -13,5 +13,5 @@ map: |
   #.................##.............#
   ##################################
 boxes:
-  c: { label: a crowd, from: 3, until: 9 }
-  p: { label: a trolley, from: 3 }
+  c: { label: The crowd, from: 3, until: 9 }
+  p: { label: A trolley, from: 3 }

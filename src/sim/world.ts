@@ -26,8 +26,9 @@ export interface Cell {
 export class World {
   readonly columns: number;
   readonly rows: number;
-  /** Seconds since the simulation began. It decides which boxes are there. */
-  timeSec = 0;
+  /** Hears, in words, of each box that comes or goes. */
+  onChange: ((news: string) => void) | undefined;
+  #timeSec = 0;
   readonly #cellSize: number;
   readonly #lines: readonly string[];
   readonly #boxes: Readonly<Record<string, z.infer<typeof boxSchema>>>;
@@ -42,9 +43,23 @@ export class World {
     this.columns = Math.max(...this.#lines.map((line) => line.length));
   }
 
-  /** The labels of the boxes that are there now. */
-  get presentBoxes(): string[] {
-    return Object.entries(this.#boxes).flatMap(([letter, { label }]) => (this.#isPresent(letter) ? [label] : []));
+  /** Seconds since the simulation began. It decides which boxes are there. */
+  get timeSec(): number {
+    return this.#timeSec;
+  }
+
+  set timeSec(seconds: number) {
+    const before = Object.keys(this.#boxes).filter((letter) => this.#isPresent(letter));
+    this.#timeSec = seconds;
+    for (const [letter, { label }] of Object.entries(this.#boxes)) {
+      const isPresent = this.#isPresent(letter);
+      if (isPresent !== before.includes(letter)) this.onChange?.(`${label} ${isPresent ? "appears" : "has gone"}`);
+    }
+  }
+
+  /** The capital letters on the map. */
+  get landmarks(): string[] {
+    return this.#lines.join("").match(/[A-Z]/g) ?? [];
   }
 
   /** Where a capital letter stands on the map. */

@@ -1,0 +1,77 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { MemoryGraph } from "../../adapters/memory/graph.js";
+import type { Observer } from "../../runtime/events.js";
+import { SCENARIOS, type Scenario } from "../../sim/scenarios.js";
+import { Simulation } from "../../sim/simulation.js";
+import { World } from "../../sim/world.js";
+import { printable } from "../../xml/diagnostic.js";
+import { didYouMean } from "../../xml/did-you-mean.js";
+import { drawResults } from "../demo/draw-scores.js";
+import { paint } from "../demo/paint.js";
+import { Scoreboard } from "../demo/scoreboard.js";
+import { canDraw, liveScreen, plainScreen } from "../demo/screen.js";
+import { tellStory } from "../demo/story.js";
+import { readText, shippedFile } from "../files.js";
+import { type NodeParameters, nodeParametersSchema } from "../node-parameters.js";
+import { startRuntime } from "../start-runtime.js";
+import { UserError } from "../user-error.js";
+
+const FRAME_MS = 50;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/**
+ * Runs a shipped tree on the simulated robot: in real time on a terminal, and at full speed in a pipe.
+ * Each option is the node's parameter of the same name.
+ */
+export async function demo(name = "blocked", options: Partial<NodeParameters> = {}): Promise<number> {
+  const scenario = findScenario(name);
+  const graph = new MemoryGraph();
+  const world = new World(readText(shippedFile(scenario.world)));
+  const simulation = new Simulation(graph, world, scenario.equipment);
+  const scoreboard = new Scoreboard();
+  const isLive = canDraw(world);
+  const title = `Demo "${name}": ${scenario.description}`;
+  const screen = isLive ? liveScreen(title, simulation, scoreboard) : plainScreen(title, simulation);
+  world.onChange = (news) => screen.say("world", news);
+
+  let exitCode: number | undefined;
+  const noteExit: Observer = (event) => {
+    if (event.kind === "exit") exitCode = event.code;
+  };
+  const runtime = await startRuntime({
+    transport: graph.node("/bt_bridge"),
+    parameters: nodeParametersSchema.parse({
+      ...options,
+      tree: shippedFile(scenario.tree),
+      blackboard: Object.entries(scenario.blackboard(world)),
+      on_finish: "exit",
+    }),
+    settleMs: 0,
+    observers: [tellStory(scoreboard, screen.say), noteExit],
+  });
+
+  const shutDown = (signal: string): void => runtime.step({ kind: "shutdown", cause: signal, exitCode: 0 });
+  for (const signal of SIGNALS) process.on(signal, shutDown);
+  while (exitCode === undefined) {
+    const pause = isLive ? setTimeout(FRAME_MS) : setImmediate();
+    graph.advance(FRAME_MS);
+    screen.refresh();
+    await pause;
+  }
+  for (const signal of SIGNALS) process.off(signal, shutDown);
+
+  screen.close();
+  const others = Object.keys(SCENARIOS).filter((other) => other !== name);
+  console.log(`\n${drawResults(scoreboard)}\n`);
+  console.log(paint("dim", `The tree is config/${scenario.tree}. Other scenarios: ${others.join(", ")}.`));
+  return exitCode;
+}
+
+function findScenario(name: string): Scenario {
+  const scenario = Object.hasOwn(SCENARIOS, name) ? SCENARIOS[name] : undefined;
+  if (scenario) return scenario;
+  const names = Object.keys(SCENARIOS);
+  throw new UserError(
+    `there is no scenario "${printable(name)}"; ${didYouMean(name, names) ?? `choose one of ${names.join(", ")}`}`,
+  );
+}
