@@ -1,10 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { getSystemErrorMap } from "node:util";
+import { MAX_FILE_BYTES } from "../xml/limits.js";
 import { UserError } from "./user-error.js";
-
-const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 /** Reads a UTF-8 file that a user named, or throws a `UserError` that says what is wrong with it. */
 export function readText(file: string): string {
@@ -37,3 +36,9 @@ export const treeFiles = {
       .map((prefix) => join(prefix, "share", name))
       .find((share) => existsSync(share)),
 };
+
+/** The file that a user named, or else the shipped tree of that name, such as `navigate.xml`. */
+export function findTree(name: string): string {
+  const shipped = shippedFile(`trees/${basename(name)}`);
+  return !existsSync(name) && name === basename(name) && name.endsWith(".xml") && existsSync(shipped) ? shipped : name;
+}

@@ -1,3 +1,5 @@
+import type { Stamp } from "../ros/time.js";
+
 /** A pose on the floor, or the transform that takes points from its frame to its parent's. */
 export interface Pose2D {
   readonly x: number;
@@ -22,6 +24,12 @@ export interface PoseMessage {
   readonly position: { readonly x: number; readonly y: number; readonly z: number };
   readonly orientation: Quaternion;
 }
+
+/** `geometry_msgs/PoseStamped`. */
+export type PoseStamped = {
+  readonly header: { readonly stamp: Stamp; readonly frame_id: string };
+  readonly pose: PoseMessage;
+};
 
 export const ORIGIN: Pose2D = { x: 0, y: 0, yawRad: 0 };
 

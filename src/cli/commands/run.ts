@@ -1,0 +1,56 @@
+import { type Connection, connect } from "../../adapters/rcl/connect.js";
+import type { LogLevel, Observer } from "../../runtime/events.js";
+import { narrate } from "../../runtime/narrate.js";
+import type { Runtime } from "../../runtime/runtime.js";
+import { openLog } from "../logger.js";
+import { flattenParameters, readParameters } from "../node-parameters.js";
+import { startRuntime } from "../start-runtime.js";
+
+/** Long enough, on a real graph, to find most goals that an earlier process left running. */
+const SETTLE_MS = 3000;
+
+/** The ROS node. It returns once its goals have been drained and ROS is shut down. */
+export async function run(tree: string | undefined, rosArguments: readonly string[]): Promise<number> {
+  const log = await openLog();
+  let runtime: Runtime | undefined;
+  let connection: Connection | undefined;
+  let earlyShutdown: { cause: string; exitCode: number } | undefined;
+
+  function say(level: LogLevel, message: string, fields: object = {}): void {
+    log.logger[level](fields, message);
+    if (level !== "info") connection?.rosout(level, message);
+  }
+
+  function shutDown(cause: string, exitCode: number): void {
+    earlyShutdown ??= { cause, exitCode };
+    runtime?.step({ kind: "shutdown", cause, exitCode });
+  }
+
+  function onFault(error: unknown): void {
+    say("error", `Unexpected error: ${error instanceof Error ? error.stack : error}`);
+    setImmediate(shutDown, "an unexpected error.", 1);
+  }
+
+  // These stay installed: under ros2 launch one Ctrl-C arrives twice, and the second must not cut the drain short.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => shutDown(`${signal}.`, 0));
+  process.on("uncaughtException", onFault);
+
+  try {
+    connection = await connect(rosArguments, onFault);
+    const { parameters, warnings } = readParameters(connection.parameters, tree);
+    for (const warning of warnings) say("warn", warning);
+    connection.declareParameters(flattenParameters(parameters));
+    const logEvents = narrate((level, message, { run, tick }) => say(level, message, { run, tick }));
+    let onExit: Observer = () => {};
+    const exited = new Promise<number>((resolve) => {
+      onExit = (event) => event.kind === "exit" && resolve(event.code);
+    });
+    const observers = [logEvents, onExit];
+    runtime = await startRuntime({ transport: connection.transport, parameters, settleMs: SETTLE_MS, observers });
+    if (earlyShutdown) runtime.step({ kind: "shutdown", ...earlyShutdown });
+    return await exited;
+  } finally {
+    await connection?.transport.close();
+    await log.close();
+  }
+}

@@ -1,0 +1,110 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { EndpointError } from "../ros/transport.js";
+import { LoadError } from "../runtime/load-error.js";
+import { UserError } from "./user-error.js";
+import { VERSION } from "./version.js";
+
+const EXIT_USAGE = 2;
+
+/** Takes out each `--ros-args ... [--]`, which is ROS's to read. */
+function splitArguments(all: readonly string[]): { own: string[]; ros: string[] } {
+  const parts = { own: [] as string[], ros: [] as string[] };
+  let isRos = false;
+  for (const argument of all) {
+    isRos ||= argument === "--ros-args";
+    (isRos ? parts.ros : parts.own).push(argument);
+    isRos &&= argument !== "--";
+  }
+  return parts;
+}
+
+function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function withLeafOptions(command: Command): Command {
+  return command
+    .option("--leaves <file>", "a YAML file that declares leaves (repeatable)", repeated)
+    .option("--plugin <file>", "a JavaScript module that defines leaves (repeatable)", repeated);
+}
+
+/** Each command is imported only when it runs, so that the node starts quickly and stays small. */
+function defineProgram(rosArguments: readonly string[]): Command {
+  const program = new Command("bt-bridge")
+    .description("A behavior-tree executive for ROS 2 robots.")
+    .version(VERSION)
+    .showSuggestionAfterError()
+    .exitOverride();
+
+  program
+    .command("demo [scenario]")
+    .description("run a shipped tree on the built-in simulated robot, with no ROS")
+    .action(async (scenario, options) => {
+      process.exitCode = await (await import("./commands/demo.js")).demo(scenario, options);
+    });
+
+  program
+    .command("run [tree]")
+    .usage("[tree] [--ros-args ...]")
+    .description("run the ROS node")
+    .action(async (tree) => {
+      // A plugin may have left a timer or a socket open.
+      process.exit(await (await import("./commands/run.js")).run(tree, rosArguments));
+    });
+
+  withLeafOptions(program.command("check <files...>"))
+    .description("find every mistake in trees before anything moves")
+    .option("--models <file>", "a Groot2 palette that declares nodes (repeatable)", repeated)
+    .option("--json", "print one JSON array")
+    .action(async (files, options) => {
+      process.exitCode = await (await import("./commands/check.js")).check(files, options);
+    });
+
+  program
+    .command("test <files...>")
+    .description("run trees against scripted leaves or servers, on virtual time")
+    .option("--json", "print one JSON line for each case")
+    .action(async (files, options) => {
+      process.exitCode = await (await import("./commands/test.js")).test(files, options);
+    });
+
+  withLeafOptions(program.command("render <file>"))
+    .description("draw a tree, as text or SVG")
+    .option("-o, --output <file>", "write an SVG file")
+    .option("--tree <id>", "draw this tree of the file")
+    .action(async (file, options) => {
+      process.exitCode = await (await import("./commands/render.js")).render(file, options);
+    });
+
+  withLeafOptions(program.command("nodes"))
+    .description("list the node types")
+    .option("--palette", "print a Groot2 palette")
+    .option("--markdown", "print the node reference")
+    .action(async (options) => {
+      process.exitCode = await (await import("./commands/nodes.js")).nodes(options);
+    });
+
+  return program;
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  const { own, ros } = splitArguments(process.argv.slice(2));
+  // `ros2 run` and launch files give only ROS arguments.
+  await defineProgram(ros).parseAsync(own.length === 0 && ros.length > 0 ? ["run"] : own, { from: "user" });
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+  } else if (error instanceof UserError || error instanceof EndpointError || error instanceof LoadError) {
+    // Diagnostics begin with their place, where editors look for it.
+    const text = error instanceof LoadError ? error.message : `bt-bridge: ${error.message}`;
+    process.stderr.write(`${text}\n`, () => process.exit(EXIT_USAGE));
+  } else {
+    throw error;
+  }
+}

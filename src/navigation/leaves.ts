@@ -1,0 +1,6 @@
+import type { LeafDefinition } from "../leaves/define-leaf.js";
+import { NavigateDetour } from "./navigate-detour.js";
+import { NavigateDirect } from "./navigate-direct.js";
+import { WaitAndRetry } from "./wait-and-retry.js";
+
+export const navigationLeaves: readonly LeafDefinition[] = [NavigateDirect, NavigateDetour, WaitAndRetry];

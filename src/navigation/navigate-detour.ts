@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { endingOf, feedbackReader } from "../leaves/action-leaf.js";
+import { defineHostedLeaf } from "../leaves/define-leaf.js";
+import type { LeafHost } from "../leaves/host.js";
+import type { HostedLeaf, Steps } from "../leaves/leaf.js";
+import { toStamp } from "../ros/time.js";
+import { BASE, NAV2_ERRORS, poseList } from "./nav2-interfaces.js";
+import { goalPort, progress, progressPorts } from "./navigation-ports.js";
+import { headingRad, type Point2D, type PoseStamped, toPoseMessage } from "./pose.js";
+import { posesPort, type Waypoint } from "./pose-port.js";
+import { tfBuffer } from "./tf-buffer.js";
+
+const TO_POSE = "nav2_msgs/action/NavigateToPose";
+const THROUGH_POSES = "nav2_msgs/action/NavigateThroughPoses";
+
+export const detourPorts = {
+  goal: goalPort,
+  via: posesPort.optional().describe("Poses to pass on the way, with | between them"),
+  behavior_tree: z.string().default("").describe("The file of the tree that Nav2 runs, if not its default"),
+};
+
+export const NavigateDetour = defineHostedLeaf({
+  id: "NavigateDetour",
+  description: "Has Nav2 plan a way round and drive it.",
+  inputs: detourPorts,
+  outputs: progressPorts,
+  create: createDetour,
+});
+
+export function createDetour(leaf: HostedLeaf<typeof detourPorts, typeof progressPorts>): () => Steps {
+  const { host } = leaf;
+  const toPose = leaf.action(TO_POSE, "navigate_to_pose", BASE);
+  const throughPoses = leaf.has("via") ? leaf.action(THROUGH_POSES, "navigate_through_poses", BASE) : undefined;
+  host.sense(tfBuffer);
+
+  return function* (): Steps {
+    const { goal, via = [], behavior_tree } = leaf.read();
+    const poses = placeWaypoints([...via, goal], host);
+    const ticket =
+      throughPoses && via.length > 0
+        ? throughPoses.send({ poses: poseList(host, THROUGH_POSES, "poses", poses), behavior_tree })
+        : toPose.send({ pose: poses[0], behavior_tree });
+    const readFeedback = feedbackReader(ticket, ({ distance_remaining: metres }) => {
+      if (typeof metres === "number") leaf.write(progress(metres));
+    });
+    for (; ticket.verdict === undefined; readFeedback()) yield;
+    return endingOf(ticket.goal.server, ticket.verdict, NAV2_ERRORS);
+  };
+}
+
+/**
+ * Puts waypoints in the global frame, facing the way of travel where they have no heading. This is the fallback for
+ * when NavigateDirect has no pose, so what our own TF cannot place is left for Nav2 to place.
+ */
+function placeWaypoints(waypoints: readonly Waypoint[], host: LeafHost): PoseStamped[] {
+  const tf = host.sense(tfBuffer);
+  const header = { stamp: toStamp(host.nowS), frame_id: host.robot.globalFrame };
+  const robot = tf.robotPose();
+  let previous: Point2D | undefined = "code" in robot ? undefined : robot.position;
+  return waypoints.map((waypoint) => {
+    const pose = tf.toGlobal(waypoint);
+    if ("code" in pose) return { header: waypoint.header, pose: waypoint.pose };
+    const yawRad = headingRad(previous ?? pose.position, pose.position);
+    previous = pose.position;
+    return { header, pose: waypoint.hasHeading ? pose : toPoseMessage({ ...pose.position, yawRad }) };
+  });
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import type { Ticket } from "../goals/entry.js";
+import { endingOf } from "../leaves/action-leaf.js";
+import { defineHostedLeaf } from "../leaves/define-leaf.js";
+import type { Steps } from "../leaves/leaf.js";
+import { LineWatch } from "./line-watch.js";
+import { BASE, IS_PATH_VALID, NAV2_ERRORS } from "./nav2-interfaces.js";
+import { goalPort, progress, progressPorts } from "./navigation-ports.js";
+import { distance, type Point2D, toPose2D } from "./pose.js";
+import { StraightLine } from "./straight-line.js";
+import { awaitRobotPose } from "./tf-buffer.js";
+
+const MAX_LENGTH_M = 1000;
+
+export const NavigateDirect = defineHostedLeaf({
+  id: "NavigateDirect",
+  description: "Drives the straight line to the goal, and fails as soon as that line is blocked.",
+  inputs: {
+    goal: goalPort,
+    controller_id: z.string().default("").describe("Nav2's controller plugin, if it has several"),
+    goal_checker_id: z.string().default("").describe("Nav2's goal checker, if it has several"),
+    progress_checker_id: z.string().default("").describe("Nav2's progress checker, if it has several"),
+  },
+  outputs: progressPorts,
+  create(leaf) {
+    const controller = leaf.action("nav2_msgs/action/FollowPath", "follow_path", BASE);
+    const validator = leaf.service(IS_PATH_VALID, "is_path_valid");
+    const tf = awaitRobotPose(leaf.host);
+
+    return function* (): Steps {
+      const { goal, ...plugins } = leaf.read();
+      const start = tf.robotPose();
+      if ("code" in start) return start;
+      const target = tf.toGlobal(goal);
+      if ("code" in target) return target;
+      const end = toPose2D(target);
+      if (distance(start.position, end) > MAX_LENGTH_M) {
+        return {
+          code: "BAD_INPUT",
+          message: `The goal ${place(end)} is over ${MAX_LENGTH_M} m away. Give it in metres.`,
+        };
+      }
+      const endYawRad = goal.hasHeading ? end.yawRad : undefined;
+      const line = new StraightLine(toPose2D(start), end, endYawRad, leaf.host.robot.globalFrame, leaf.nowS);
+      const watch = new LineWatch(validator, leaf.host);
+
+      for (let ticket: Ticket | undefined; ; yield) {
+        const robot = tf.robotPose();
+        if ("position" in robot) leaf.write(progress(distance(robot.position, end)));
+        if (ticket?.verdict) return endingOf(controller.name, ticket.verdict, NAV2_ERRORS);
+        if ("code" in robot) return robot;
+        const way = watch.check(() => line.from(robot.position));
+        if (typeof way !== "string") return way;
+        if (way === "blocked") {
+          return {
+            code: "PATH_BLOCKED",
+            message: `The line from ${place(robot.position)} to ${place(end)} is blocked.`,
+          };
+        }
+        if (way === "clear") ticket ??= controller.send({ path: line.from(start.position), ...plugins });
+      }
+    };
+  },
+});
+
+function place({ x, y }: Point2D): string {
+  return `(${x.toFixed(2)}, ${y.toFixed(2)})`;
+}

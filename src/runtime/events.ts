@@ -1,0 +1,115 @@
+import type { NodeKind } from "../engine/manifest.js";
+import type { NodeState } from "../engine/status.js";
+import type { Goal } from "../goals/goal.js";
+import type { Clocks, Command, RosEvent } from "../ros/transport.js";
+
+/** Everything that can make the runtime act. There is no side door, which is what makes a replay exact. */
+export type Input = RosEvent | { readonly kind: "shutdown"; readonly cause: string; readonly exitCode: number };
+
+/** Counted from "1", unless the request for the run named it. */
+export type RunId = string | number;
+
+export type RunOutcome = "succeeded" | "failed" | "stopped" | "error";
+export type RunState = "idle" | "waiting" | "running" | "stopping" | RunOutcome;
+
+/** Why a node failed or a run ended. `node` is a path, and is empty where no node is to blame. */
+export interface Failure {
+  readonly node: string;
+  readonly code: string;
+  readonly message: string;
+}
+
+export interface Status {
+  readonly state: RunState;
+  readonly waiting_for: readonly string[];
+  readonly running: readonly string[];
+  readonly failures: readonly Failure[];
+  readonly reason: Failure | null;
+}
+
+/** A node of a loaded tree, as plain data. */
+export interface NodeOutline {
+  readonly uid: number;
+  readonly id: string;
+  readonly name: string;
+  readonly path: string;
+  readonly kind: NodeKind;
+  readonly ports: Readonly<Record<string, string>>;
+  readonly children: readonly NodeOutline[];
+}
+
+export interface StatusChange {
+  readonly uid: number;
+  readonly node: string;
+  readonly previous: NodeState;
+  readonly status: NodeState;
+}
+
+export interface GoalSummary extends Pick<Goal, "id" | "node" | "server" | "state"> {
+  readonly outcome: NonNullable<Goal["outcome"]> | null;
+  readonly trouble?: Goal["trouble"];
+}
+
+export type LogLevel = "info" | "warn" | "error";
+
+export type Happening =
+  | ({ readonly kind: "input"; readonly seq: number; readonly input: Input } & Clocks)
+  | { readonly kind: "command"; readonly command: Command }
+  /** The tree that the uids and paths of later events belong to. */
+  | { readonly kind: "tree"; readonly file: string; readonly treeId: string; readonly root: NodeOutline }
+  /** Just before a run's first tick. Every node is IDLE. */
+  | { readonly kind: "runStarted" }
+  /** The tree has stopped; its goals may still be ending. A run that is stopped while it waits ends unstarted. */
+  | { readonly kind: "runEnded"; readonly outcome: RunOutcome; readonly reason: Failure | null }
+  /** In order. Within a halt, children come before their parents. */
+  | { readonly kind: "changes"; readonly changes: readonly StatusChange[] }
+  /** Not repeated while a node goes on failing at once with the same code. `inputs` is what its ports held. */
+  | ({
+      readonly kind: "failure";
+      readonly uid: number;
+      readonly isCondition: boolean;
+      readonly inputs?: Readonly<Record<string, unknown>>;
+    } & Failure)
+  /** `of` is -1 where there is no limit. */
+  | {
+      readonly kind: "attempt";
+      readonly uid: number;
+      readonly node: string;
+      readonly attempt: number;
+      readonly of: number;
+    }
+  | { readonly kind: "goal"; readonly goal: GoalSummary }
+  /** What has just gone out on the three snapshot topics. */
+  | { readonly kind: "status"; readonly status: Status }
+  | { readonly kind: "blackboard"; readonly values: Readonly<Record<string, unknown>> }
+  | { readonly kind: "goals"; readonly goals: readonly GoalSummary[] }
+  | { readonly kind: "log"; readonly level: LogLevel; readonly message: string }
+  /** The last event. Whoever owns the transport closes it now. */
+  | { readonly kind: "exit"; readonly code: number };
+
+/** When something happened: in which run, after how many of its ticks, and at what ROS time in seconds. */
+export interface Moment {
+  readonly run: RunId | null;
+  readonly tick: number;
+  readonly stamp: number;
+}
+
+export type RuntimeEvent = Happening & Moment;
+
+export type Emit = (happening: Happening) => void;
+
+/** Hears events after each step, once its commands have left, so that it can never delay a cancel. */
+export type Observer = (event: RuntimeEvent) => void;
+
+export function describeAttempt({ attempt, of }: { readonly attempt: number; readonly of: number }): string {
+  return of < 0 ? `attempt ${attempt}` : `attempt ${attempt} of ${of}`;
+}
+
+export function summariseGoal({ id, node, server, state, outcome, trouble }: Goal): GoalSummary {
+  return { id, node, server, state, outcome: outcome ?? null, ...(trouble && { trouble }) };
+}
+
+/** Names a goal to an operator. */
+export function describeGoal({ node, server }: Pick<Goal, "node" | "server">): string {
+  return node === "" ? `a goal on ${server}` : `the goal of ${node} on ${server}`;
+}

@@ -1,0 +1,60 @@
+import { describeAttempt, describeGoal, type LogLevel, type Observer, type RuntimeEvent } from "./events.js";
+
+/** An endless Retry can fail fifty times a second, so only its first attempts are all told. */
+const ATTEMPTS_TOLD = 10;
+const LATER_ATTEMPTS_EVERY_S = 1;
+
+/** An observer that puts events into words for a log. */
+export function narrate(say: (level: LogLevel, message: string, event: RuntimeEvent) => void): Observer {
+  const unconfirmed = new Set<string>();
+  let waitingFor = "";
+  let attemptToldS = -Infinity;
+
+  function tell(event: RuntimeEvent): [LogLevel, string] | undefined {
+    switch (event.kind) {
+      case "log":
+        return [event.level, event.message];
+      case "tree":
+        return ["info", `Loaded ${event.treeId} from ${event.file}`];
+      case "status": {
+        const before = waitingFor;
+        waitingFor = event.status.waiting_for.join(", ");
+        return waitingFor === "" || waitingFor === before ? undefined : ["info", `Waiting for ${waitingFor}`];
+      }
+      case "runStarted":
+        return ["info", `Run ${event.run} started`];
+      case "runEnded": {
+        const { outcome, reason, run } = event;
+        const why = reason ? `: ${reason.node && `${reason.node}: `}${reason.code}: ${reason.message}` : "";
+        if (outcome === "error") return ["error", `Run ${run} ended in an error${why}`];
+        return [outcome === "failed" ? "warn" : "info", `Run ${run} ${outcome}${why}`];
+      }
+      case "failure":
+        return [event.isCondition ? "info" : "warn", `${event.node} failed: ${event.code}: ${event.message}`];
+      case "attempt":
+        if (event.attempt > ATTEMPTS_TOLD && Math.abs(event.stamp - attemptToldS) < LATER_ATTEMPTS_EVERY_S)
+          return undefined;
+        attemptToldS = event.stamp;
+        return event.attempt > 1 ? ["info", `${event.node}: ${describeAttempt(event)}`] : undefined;
+      case "goal":
+        return tellOfGoal(event);
+      default:
+        return undefined;
+    }
+  }
+
+  function tellOfGoal({ goal }: RuntimeEvent & { kind: "goal" }): [LogLevel, string] | undefined {
+    if (goal.state === "unconfirmed") {
+      unconfirmed.add(goal.id);
+      return ["error", `${goal.trouble?.code}: ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message}`];
+    }
+    if (goal.state === "withdrawn" || goal.state === "canceling") return ["info", `Cancelling ${describeGoal(goal)}`];
+    if (goal.state !== "closed" || !(unconfirmed.delete(goal.id) || goal.outcome === "canceled")) return undefined;
+    return ["info", `Confirmed that ${describeGoal(goal)} has ended (${goal.outcome})`];
+  }
+
+  return (event) => {
+    const line = tell(event);
+    if (line) say(...line, event);
+  };
+}

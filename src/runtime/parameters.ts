@@ -1,0 +1,27 @@
+import { z } from "zod";
+
+/** One name, or a list. Empty names are dropped, because a ROS parameter file cannot hold an empty list. */
+export const names = z
+  .union([z.string(), z.array(z.string())], "expected a name or a list of names")
+  .transform((given) => [given].flat().filter((name) => name !== ""));
+
+/** The parameters that decide what the runtime does, spelt as users spell them. */
+export const parametersSchema = z.object({
+  tree: z.string("expected the path of an XML file").min(1),
+  main_tree: z.string().default(""),
+  tree_format: z.literal([0, 3, 4]).default(0),
+  tick_rate_hz: z.number().min(0.01).max(1000).default(50),
+  autostart: z.boolean().default(true),
+  wait_for_active: names.default([]),
+  on_finish: z.enum(["idle", "exit", "restart"]).default("idle"),
+  /** Initial values, as pairs so that any text can be a key. */
+  blackboard: z.array(z.tuple([z.string(), z.unknown()])).default([]),
+  publish_rate_hz: z.number().positive().default(10),
+  publish_keys: names.default([]),
+  plot_keys: names.default([]),
+  global_frame: z.string().min(1).default("map"),
+  robot_base_frame: z.string().min(1).default("base_link"),
+  use_sim_time: z.boolean().default(false),
+});
+
+export type Parameters = z.output<typeof parametersSchema>;

@@ -1,0 +1,36 @@
+import type { RosEvent } from "../ros/transport.js";
+import type { Emit, LogLevel, Moment, RuntimeEvent } from "./events.js";
+import type { Link } from "./link.js";
+import type { Parameters } from "./parameters.js";
+import type { RunControl } from "./run-control.js";
+import type { LoadedTree } from "./tree-loader.js";
+import type { TwinGuard } from "./twin-guard.js";
+
+/** What the parts of a runtime share. */
+export interface Core {
+  readonly parameters: Parameters;
+  readonly link: Link;
+  readonly runs: RunControl;
+  readonly twins: TwinGuard;
+  readonly moment: Moment;
+  /** Once this is set no run may start, and goals are being drained. */
+  readonly isExiting: boolean;
+  readonly emit: Emit;
+  log(level: LogLevel, message: string): void;
+  /** Throws a `LoadError`. `knownKeys` are those that the caller will write. */
+  load(file: string, treeId?: string, knownKeys?: readonly string[]): LoadedTree;
+  /** Halts the run, drains the ledger, then emits `exit`. Only the first call counts. */
+  exit(cause: string, exitCode: number): void;
+}
+
+/** One job inside the runtime's step. Like the rest of it, a part reads no clock and does no I/O. */
+export interface Part {
+  /** An input, after the ledger and the tree have had it. */
+  handle?(event: RosEvent): void;
+  /** An event, as it happens. This can be in the middle of a tick, so it is no place to start or stop a run. */
+  observe?(event: RuntimeEvent): void;
+  /** The end of a step, after cancels and goals have left. `isLast` is the final chance to send anything. */
+  flush?(isLast: boolean): void;
+}
+
+export type PartFactory = (core: Core) => Part;

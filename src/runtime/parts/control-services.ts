@@ -1,0 +1,75 @@
+import type { GoalId } from "../../ros/transport.js";
+import { describeGoal } from "../events.js";
+import { LoadError } from "../load-error.js";
+import type { Core, Part } from "../part.js";
+import { DRAIN_MS } from "../run-control.js";
+
+type Answer = { readonly success: boolean; readonly message: string };
+
+interface PendingStop {
+  readonly goals: ReadonlySet<GoalId>;
+  readonly deadlineMs: number;
+}
+
+const SHUTTING_DOWN = { success: false, message: "The node is shutting down." };
+
+/** `~/start`, `~/stop` and `~/reload`. */
+export function controlServices(core: Core): Part {
+  const { link, runs, parameters } = core;
+  const serve = (name: string): string => link.open({ kind: "serviceServer", type: "std_srvs/srv/Trigger", name });
+  const services = { start: serve("~/start"), stop: serve("~/stop"), reload: serve("~/reload") };
+  const stops = new Map<number, PendingStop>();
+  const respond = (requestId: number, response: Answer): void => link.send({ kind: "respond", requestId, response });
+
+  function start(): Answer {
+    if (core.isExiting) return SHUTTING_DOWN;
+    if (runs.isUnderWay) return { success: false, message: `Run ${runs.id} is under way. Stop it first.` };
+    return { success: true, message: String(runs.start()) };
+  }
+
+  function stop(requestId: number): void {
+    runs.stop("STOPPED", `${services.stop} was called.`);
+    runs.isHeld = true;
+    const goals = new Set(link.ledger.openGoals.map(({ id }) => id));
+    stops.set(requestId, { goals, deadlineMs: link.steadyMs + DRAIN_MS });
+  }
+
+  function reload(): Answer {
+    if (core.isExiting) return SHUTTING_DOWN;
+    try {
+      const tree = core.load(parameters.tree, parameters.main_tree || undefined);
+      const restart = runs.isUnderWay || (parameters.autostart && !runs.isHeld);
+      runs.stop("RELOADED", `${services.reload} was called.`);
+      runs.main = tree;
+      const started = restart ? `, and started run ${runs.start({ drainFirst: true })}` : "";
+      return { success: true, message: `Loaded ${tree.treeId} from ${tree.file}${started}.` };
+    } catch (error) {
+      if (!(error instanceof LoadError)) throw error;
+      core.log("error", `The reload failed, and the old tree stays:\n${error.message}`);
+      return { success: false, message: error.message };
+    }
+  }
+
+  return {
+    handle(event) {
+      if (event.kind !== "request") return;
+      if (event.service === services.start) respond(event.requestId, start());
+      if (event.service === services.stop) stop(event.requestId);
+      if (event.service === services.reload) respond(event.requestId, reload());
+    },
+    flush(isLast) {
+      for (const [requestId, { goals, deadlineMs }] of stops) {
+        const open = link.ledger.openGoals.filter(({ id }) => goals.has(id));
+        if (open.length > 0 && link.steadyMs < deadlineMs && !isLast) continue;
+        stops.delete(requestId);
+        const unconfirmed = open.map(
+          (goal) => `The end of ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message ?? ""}`,
+        );
+        respond(requestId, {
+          success: open.length === 0,
+          message: unconfirmed.join(" ").trim() || "Stopped. Every goal has ended.",
+        });
+      }
+    },
+  };
+}

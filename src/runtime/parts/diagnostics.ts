@@ -1,0 +1,67 @@
+import type { Message } from "../../ros/message.js";
+import { toStamp } from "../../ros/time.js";
+import { WATCHDOG_PERIOD_MS } from "../../ros/transport.js";
+import { describeGoal } from "../events.js";
+import type { Core, Part } from "../part.js";
+
+const PERIOD_MS = 1000;
+const LEVEL = { ok: 0, warn: 1, error: 2 } as const;
+
+/** `/diagnostics`: tick overruns, absent servers and unconfirmed goals. */
+export function diagnostics({ link, runs, parameters }: Core): Part {
+  const type = "diagnostic_msgs/msg/DiagnosticArray";
+  const topic = link.open({ kind: "publisher", type, name: "/diagnostics", latched: false });
+  const tickPeriodMs = 1000 / parameters.tick_rate_hz;
+  // Simulated time spaces ticks as it likes, so there it is a late watchdog that shows a stall.
+  const pulse = parameters.use_sim_time
+    ? { kind: "watchdog", ms: WATCHDOG_PERIOD_MS }
+    : { kind: "tick", ms: tickPeriodMs };
+  let pulseMs = Infinity;
+  let overruns = 0;
+  let reportedOverruns = 0;
+  let dueMs = -Infinity;
+
+  function entry(name: string, level: number, problems: readonly string[], fine: string): Message {
+    return {
+      name: `${link.nodeName.slice(1)}: ${name}`,
+      hardware_id: link.nodeName,
+      level: problems.length > 0 ? level : LEVEL.ok,
+      message: problems.join(" ") || fine,
+      values: name === "ticks" ? [{ key: "overruns", value: String(overruns) }] : [],
+    };
+  }
+
+  function report(): Message[] {
+    const missed = overruns - reportedOverruns;
+    reportedOverruns = overruns;
+    const { needs, loadedMs } = runs.main;
+    const clients = needs.endpoints.filter(({ kind }) => kind === "actionClient" || kind === "serviceClient");
+    const absent = [...new Set(clients.map(({ name }) => name))]
+      .filter((name) => link.discovery.isAbsent(name, loadedMs, link.steadyMs))
+      .map((name) => `${name} is absent.`);
+    const unconfirmed = link.ledger.openGoals
+      .filter(({ state }) => state === "unconfirmed")
+      .map((goal) => `${goal.trouble?.code}: ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message}`);
+    return [
+      entry("ticks", LEVEL.warn, missed > 0 ? [`Overruns since the last report: ${missed}.`] : [], "On time."),
+      entry("servers", LEVEL.warn, absent, "None is missing."),
+      entry("goals", LEVEL.error, unconfirmed, "Every goal is accounted for."),
+    ];
+  }
+
+  return {
+    handle({ kind }) {
+      if (kind !== pulse.kind) return;
+      if (link.steadyMs - pulseMs >= pulse.ms + tickPeriodMs) overruns += 1;
+      pulseMs = link.steadyMs;
+    },
+    observe(event) {
+      if (event.kind === "goal" && event.goal.state === "unconfirmed") dueMs = -Infinity;
+    },
+    flush(isLast) {
+      if (link.steadyMs < dueMs && !isLast) return;
+      dueMs = link.steadyMs + PERIOD_MS;
+      link.send({ kind: "publish", topic, message: { header: { stamp: toStamp(link.nowS) }, status: report() } });
+    },
+  };
+}

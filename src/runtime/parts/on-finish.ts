@@ -1,0 +1,28 @@
+import type { Core, Part } from "../part.js";
+
+const RESTART_MS = 1000;
+
+/** Does what the parameter `on_finish` says, once a run's ending shows. */
+export function onFinish(core: Core): Part {
+  const { link, runs, parameters } = core;
+  let finishedMs: number | undefined;
+
+  return {
+    handle() {
+      const { state } = runs;
+      if (runs.isUnderWay || state === "idle" || state === "stopping" || core.isExiting) {
+        finishedMs = undefined;
+        return;
+      }
+      finishedMs ??= link.steadyMs;
+      if (parameters.on_finish === "exit") {
+        core.exit(`the run has ended (${state}).`, state === "succeeded" || state === "stopped" ? 0 : 1);
+      }
+      const mayRestart = parameters.on_finish === "restart" && (state === "succeeded" || state === "failed");
+      if (mayRestart && !runs.isHeld && link.steadyMs - finishedMs >= RESTART_MS) runs.start();
+    },
+    observe(event) {
+      if (event.kind === "runEnded") finishedMs = undefined;
+    },
+  };
+}

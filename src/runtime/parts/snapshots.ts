@@ -1,0 +1,104 @@
+import { asPlainNumber } from "../../engine/values.js";
+import { type GoalSummary, summariseGoal } from "../events.js";
+import { jsonPublisher } from "../json-topic.js";
+import type { Core, Part } from "../part.js";
+import { summarise } from "../summarise.js";
+
+const HEARTBEAT_MS = 1000;
+const CLOSED_GOALS_SHOWN = 20;
+const MAX_BLACKBOARD_CHARACTERS = 256 * 1024;
+
+/** `~/blackboard`, `~/values/KEY`, `~/goals` and `~/status`: latched, sent on change, and limited in rate. */
+export function snapshots(core: Core): Part {
+  const { link, runs, parameters } = core;
+  const periodMs = 1000 / parameters.publish_rate_hz;
+  const shownKeys = new Set(parameters.publish_keys);
+  const closedGoals = new Map<string, GoalSummary>();
+  const publish = {
+    blackboard: jsonPublisher(link, "~/blackboard", true),
+    goals: jsonPublisher(link, "~/goals", true),
+    status: jsonPublisher(link, "~/status", true),
+  };
+  const plots = new Map(
+    parameters.plot_keys.map((key) => [
+      key,
+      link.open({ kind: "publisher", type: "std_msgs/msg/Float64", name: `~/values/${key}`, latched: true }),
+    ]),
+  );
+  const lastSent = new Map<string, string>();
+  let passMs = -Infinity;
+  let statusMs = -Infinity;
+  let revision = -1;
+
+  function isNews(topic: string, body: unknown): boolean {
+    const text = JSON.stringify([runs.id, body]);
+    const changed = lastSent.get(topic) !== text;
+    lastSent.set(topic, text);
+    return changed;
+  }
+
+  function publishValues(): void {
+    const shown: [string, unknown][] = [];
+    let room = MAX_BLACKBOARD_CHARACTERS;
+    let omitted = 0;
+    for (const [key, { value }] of runs.entries()) {
+      const topic = plots.get(key);
+      const data = asPlainNumber(value);
+      if (topic && typeof data === "number" && isNews(topic, String(data))) {
+        link.send({ kind: "publish", topic, message: { data } });
+      }
+      if (shownKeys.size > 0 && !shownKeys.has(key)) continue;
+      const pair: [string, unknown] = [key, summarise(value)];
+      const size = JSON.stringify(pair).length;
+      if (size > room) {
+        omitted += 1;
+      } else {
+        room -= size;
+        shown.push(pair);
+      }
+    }
+    const values = Object.fromEntries(shown);
+    const body = { values, ...(omitted > 0 && { omitted_keys: omitted }) };
+    if (!isNews("blackboard", body)) return;
+    publish.blackboard(core.moment, body);
+    core.emit({ kind: "blackboard", values });
+  }
+
+  function publishGoals(): void {
+    const goals = [...closedGoals.values(), ...link.ledger.openGoals.map(summariseGoal)];
+    if (!isNews("goals", goals)) return;
+    publish.goals(core.moment, { goals });
+    core.emit({ kind: "goals", goals });
+  }
+
+  function publishStatus(isDue: boolean): void {
+    const { status } = runs;
+    const changed = isNews("status", status);
+    if (!changed && !isDue) return;
+    statusMs = link.steadyMs;
+    publish.status(core.moment, { ...status, ...core.twins.signature, ...(core.isExiting && { exiting: true }) });
+    if (changed) core.emit({ kind: "status", status });
+  }
+
+  return {
+    observe(event) {
+      if (event.kind !== "goal") return;
+      closedGoals.delete(event.goal.id);
+      if (event.goal.state === "closed") closedGoals.set(event.goal.id, event.goal);
+      if (closedGoals.size > CLOSED_GOALS_SHOWN) closedGoals.delete(closedGoals.keys().next().value as string);
+    },
+    flush(isLast) {
+      const heartbeat = isLast || link.steadyMs - statusMs >= HEARTBEAT_MS;
+      if (isLast || link.steadyMs - passMs >= periodMs) {
+        passMs = link.steadyMs;
+        // The status comes last, so that whoever sees a run end already has its values and goals.
+        if (revision !== runs.revision) publishValues();
+        revision = runs.revision;
+        publishGoals();
+        publishStatus(heartbeat);
+      } else if (heartbeat && periodMs > HEARTBEAT_MS) {
+        publishStatus(true);
+      }
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { GRACE_MS } from "../goals/discovery.js";
+import type { Call } from "../goals/service-calls.js";
+import type { Link } from "./link.js";
+import type { LoadedTree } from "./tree-loader.js";
+import type { TwinGuard } from "./twin-guard.js";
+
+const POLL_MS = 250;
+const GIVE_UP_MS = 1000;
+const ACTIVE = 3;
+
+interface ManagedNode {
+  readonly name: string;
+  readonly service: string;
+  call: Call | undefined;
+  askedMs: number;
+}
+
+/** What must hold before a run may start, so that slow discovery or bring-up never reads as a failure. */
+export class Readiness {
+  readonly #link: Link;
+  readonly #twins: TwinGuard;
+  readonly #managed: readonly ManagedNode[];
+
+  constructor(link: Link, twins: TwinGuard, lifecycleNodes: readonly string[]) {
+    this.#link = link;
+    this.#twins = twins;
+    this.#managed = lifecycleNodes.map((name) => ({
+      name,
+      service: link.open({ kind: "serviceClient", type: "lifecycle_msgs/srv/GetState", name: `${name}/get_state` }),
+      call: undefined,
+      askedMs: -Infinity,
+    }));
+  }
+
+  /** Forgets which lifecycle nodes were active, since one can be paused between runs. */
+  reset(): void {
+    for (const node of this.#managed) this.#forget(node);
+  }
+
+  /** What a run of this tree still waits for. Call it at every step of the wait. */
+  missing({ needs, loadedMs }: LoadedTree): string[] {
+    const sends = needs.endpoints.some(({ kind }) => kind !== "subscription");
+    const inactive = this.#managed.filter((node) => !this.#isActive(node));
+    const unheard = this.#link.steadyMs - loadedMs < GRACE_MS ? needs.waits.map((missing) => missing()) : [];
+    return [
+      ...(this.#twins.hearsRival ? [`the other ${this.#link.nodeName} to exit`] : []),
+      ...(sends && !this.#twins.hasSettled ? ["discovery of the ROS graph"] : []),
+      ...inactive.map(({ name }) => `${name} to be active`),
+      ...new Set(unheard.filter((what) => what !== undefined)),
+    ];
+  }
+
+  #isActive(node: ManagedNode): boolean {
+    const state = node.call?.response?.current_state as { id: number } | undefined;
+    if (state?.id === ACTIVE) return true;
+    if (this.#link.steadyMs - node.askedMs >= (state ? POLL_MS : GIVE_UP_MS)) {
+      this.#forget(node);
+      node.call = this.#link.call(node.service, {});
+      node.askedMs = this.#link.steadyMs;
+    }
+    return false;
+  }
+
+  #forget(node: ManagedNode): void {
+    if (node.call) this.#link.dropCall(node.call);
+    node.call = undefined;
+    node.askedMs = -Infinity;
+  }
+}

@@ -1,0 +1,184 @@
+import { Blackboard, type Entry } from "../engine/blackboard.js";
+import type { Emit, Failure, RunId, RunState, Status } from "./events.js";
+import type { Link } from "./link.js";
+import type { Readiness } from "./readiness.js";
+import { failureOf, Run, type RunEnding } from "./run.js";
+import type { LoadedTree } from "./tree-loader.js";
+
+/** How long a stop, a reload or an exit waits for goals to end. `ros2 launch` escalates after 5 s. */
+export const DRAIN_MS = 3000;
+
+export interface RunRequest {
+  readonly id?: RunId | undefined;
+  /** The main tree, if absent. */
+  readonly tree?: LoadedTree | undefined;
+  readonly values?: Iterable<readonly [string, unknown]>;
+  /** Holds the run until earlier goals have ended, for at most `DRAIN_MS`. */
+  readonly drainFirst?: boolean;
+}
+
+interface Waiting {
+  readonly tree: LoadedTree;
+  readonly drainUntilMs: number;
+  missing: readonly string[];
+}
+
+/** Starts, ticks and ends runs, one at a time. Only the root blackboard carries over from one to the next. */
+export class RunControl {
+  readonly blackboard = new Blackboard();
+  /** The latest run, whether or not it is still under way. */
+  id: RunId | null = null;
+  ticks = 0;
+  /** Rises whenever a value may have changed. */
+  revision = 0;
+  /** Set when an operator has asked for a stop, until the next run. Nothing may then start a run by itself. */
+  isHeld = false;
+  readonly #link: Link;
+  readonly #readiness: Readiness;
+  readonly #emit: Emit;
+  #main: LoadedTree | undefined;
+  #shown: LoadedTree | undefined;
+  #count = 0;
+  #waiting: Waiting | undefined;
+  #run: Run | undefined;
+  #ending: RunEnding | undefined;
+  #endingShown = false;
+  #lastTickS = 0;
+  #awaitingClock: boolean;
+
+  constructor(link: Link, readiness: Readiness, useSimTime: boolean, emit: Emit) {
+    this.#link = link;
+    this.#readiness = readiness;
+    this.#awaitingClock = useSimTime;
+    this.#emit = emit;
+  }
+
+  /** The tree that runs unless a request names another. */
+  get main(): LoadedTree {
+    return this.#main as LoadedTree;
+  }
+
+  set main(tree: LoadedTree) {
+    this.#main = tree;
+    if (!this.isUnderWay) this.#show(tree);
+  }
+
+  /** An ending shows as `stopping` until each of the run's cancels has been confirmed or reported. */
+  get state(): RunState {
+    if (this.#waiting) return "waiting";
+    if (this.#ending) return this.#endingShown ? this.#ending.outcome : "stopping";
+    return this.#run ? "running" : "idle";
+  }
+
+  get isUnderWay(): boolean {
+    return this.state === "waiting" || this.state === "running";
+  }
+
+  get status(): Status {
+    return {
+      state: this.state,
+      waiting_for: this.#waiting?.missing ?? [],
+      running: this.#run?.running ?? [],
+      failures: this.#run?.failures ?? [],
+      reason: this.#ending?.reason ?? null,
+    };
+  }
+
+  /** Every entry with a value, those inside the latest run's subtrees included. */
+  entries(): Iterable<[string, Entry]> {
+    return (this.#run?.tree ?? this.blackboard).entries();
+  }
+
+  /** Null removes a key. A number is written as a real, since JSON and parameters cannot tell 1.0 from 1. */
+  write(values: Iterable<readonly [string, unknown]>): void {
+    for (const [key, value] of values) {
+      if (value === null) this.blackboard.unset(key);
+      else this.blackboard.entry(key).write(value, true);
+    }
+    this.revision += 1;
+  }
+
+  /** Asks for a run, halting one that is under way. It begins on the first tick at which nothing is missing. */
+  start({ id, tree = this.main, values = [], drainFirst = false }: RunRequest = {}): RunId {
+    this.stop("PREEMPTED", "Another run was started.");
+    this.write(values);
+    this.#count += 1;
+    this.id = id ?? String(this.#count);
+    this.ticks = 0;
+    this.isHeld = false;
+    this.#run = undefined;
+    this.#ending = undefined;
+    this.#waiting = { tree, drainUntilMs: drainFirst ? this.#link.steadyMs + DRAIN_MS : -Infinity, missing: [] };
+    this.#readiness.reset();
+    this.#show(tree);
+    this.#checkReadiness();
+    return this.id;
+  }
+
+  /** Halts the run, if one is under way. Its cancels leave in this step. */
+  stop(code: string, message: string): void {
+    if (!this.isUnderWay) return;
+    const reason: Failure = { node: "", code, message };
+    this.#run?.halt();
+    this.#end({ outcome: "stopped", reason });
+  }
+
+  tick(): void {
+    const { nowS } = this.#link;
+    this.#awaitingClock = false;
+    // Wall time can be stepped back by NTP. A timer then simply loses that step.
+    const elapsedMs = this.#waiting ? 0 : Math.max(0, (nowS - this.#lastTickS) * 1000);
+    this.#lastTickS = nowS;
+    this.#checkReadiness();
+    if (this.#waiting?.missing.length === 0) this.#begin(this.#waiting.tree);
+    if (this.state !== "running") return;
+    this.ticks += 1;
+    this.revision += 1;
+    const ending = this.#run?.tick(elapsedMs);
+    if (ending) this.#end(ending);
+  }
+
+  /** Call it at the end of every step. */
+  settle(): void {
+    this.#checkReadiness();
+    if (this.#ending === undefined || this.#endingShown) return;
+    this.#endingShown = !this.#link.ledger.openGoals.some(
+      ({ state }) => state === "withdrawn" || state === "canceling",
+    );
+  }
+
+  #checkReadiness(): void {
+    if (this.#waiting === undefined) return;
+    const draining = this.#link.steadyMs < this.#waiting.drainUntilMs && this.#link.ledger.openGoals.length > 0;
+    this.#waiting.missing = [
+      ...(this.#awaitingClock ? ["the first /clock message"] : []),
+      ...(draining ? ["the goals of the previous tree to end"] : []),
+      ...this.#readiness.missing(this.#waiting.tree),
+    ];
+  }
+
+  #begin(tree: LoadedTree): void {
+    this.#waiting = undefined;
+    this.#emit({ kind: "runStarted" });
+    try {
+      this.#run = new Run(tree, this.blackboard, this.#emit);
+    } catch (error) {
+      this.#end({ outcome: "error", reason: failureOf(error) });
+    }
+  }
+
+  #end(ending: RunEnding): void {
+    this.#link.ledger.releaseAll(this.#link.steadyMs);
+    this.#readiness.reset();
+    this.#waiting = undefined;
+    this.#ending = ending;
+    this.#endingShown = false;
+    this.revision += 1;
+    this.#emit({ kind: "runEnded", ...ending });
+  }
+
+  #show(tree: LoadedTree): void {
+    if (tree !== this.#shown) this.#emit({ kind: "tree", file: tree.file, treeId: tree.treeId, root: tree.root });
+    this.#shown = tree;
+  }
+}

@@ -1,0 +1,199 @@
+import { GRACE_MS } from "../goals/discovery.js";
+import type { Transport } from "../ros/transport.js";
+import type { TreeFiles } from "../xml/tree-files.js";
+import {
+  describeGoal,
+  type Happening,
+  type Input,
+  type LogLevel,
+  type Moment,
+  type Observer,
+  type RuntimeEvent,
+  type Status,
+} from "./events.js";
+import { Link } from "./link.js";
+import type { Parameters } from "./parameters.js";
+import type { Core, Part, PartFactory } from "./part.js";
+import { controlServices } from "./parts/control-services.js";
+import { diagnostics } from "./parts/diagnostics.js";
+import { eventStream } from "./parts/event-stream.js";
+import { inputTopics } from "./parts/input-topics.js";
+import { onFinish } from "./parts/on-finish.js";
+import { snapshots } from "./parts/snapshots.js";
+import { Readiness } from "./readiness.js";
+import { DRAIN_MS, RunControl } from "./run-control.js";
+import { type LeafSource, type LoadedTree, loadTreeFile } from "./tree-loader.js";
+import { TwinGuard } from "./twin-guard.js";
+
+const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, diagnostics];
+const EXIT_UNCONFIRMED = 3;
+
+export interface RuntimeOptions {
+  readonly transport: Transport;
+  readonly parameters: Parameters;
+  /** 16 random hex digits, new for every process. */
+  readonly processId: string;
+  /** How long discovery is given, at start-up, before any goal may leave. */
+  readonly settleMs: number;
+  readonly files: TreeFiles;
+  readonly leaves: LeafSource;
+  /** Beyond the standard ones. */
+  readonly parts?: readonly PartFactory[];
+  readonly observers: readonly Observer[];
+}
+
+/** The executive: events go in and commands come out, one step at a time. */
+export class Runtime implements Core {
+  readonly parameters: Parameters;
+  readonly link: Link;
+  readonly twins: TwinGuard;
+  readonly runs: RunControl;
+  readonly #options: RuntimeOptions;
+  readonly #observers: Set<Observer>;
+  readonly #parts: Part[] = [];
+  readonly #unobserved: RuntimeEvent[] = [];
+  #seq = 0;
+  #lastRosNs = 0n;
+  #exit: { readonly code: number; readonly deadlineMs: number } | undefined;
+  #hasExited = false;
+
+  /** Loads the tree and starts the transport. Throws a `LoadError` or an `EndpointError`, with nothing started. */
+  constructor(options: RuntimeOptions) {
+    const { transport, parameters, processId } = options;
+    const robot = { globalFrame: parameters.global_frame, robotBaseFrame: parameters.robot_base_frame };
+    this.#options = options;
+    this.#observers = new Set(options.observers);
+    this.parameters = parameters;
+    this.link = new Link(transport, robot, processId, this.emit);
+    this.twins = new TwinGuard(this.link, processId, options.settleMs);
+    const readiness = new Readiness(this.link, this.twins, parameters.wait_for_active);
+    this.runs = new RunControl(this.link, readiness, parameters.use_sim_time, this.emit);
+    this.runs.main = this.load(parameters.tree, parameters.main_tree || undefined);
+    this.runs.write(parameters.blackboard);
+    for (const create of [...STANDARD_PARTS, ...(options.parts ?? [])]) this.#parts.push(create(this));
+    if (parameters.use_sim_time)
+      this.log("info", "Using simulated time: nothing ticks before the first /clock message.");
+    if (parameters.autostart) this.runs.start();
+    transport.start(1000 / parameters.tick_rate_hz, (event) => this.step(event));
+    this.#notifyObservers();
+  }
+
+  get status(): Status {
+    return this.runs.status;
+  }
+
+  get moment(): Moment {
+    return { run: this.runs.id, tick: this.runs.ticks, stamp: this.link.nowS };
+  }
+
+  get isExiting(): boolean {
+    return this.#exit !== undefined;
+  }
+
+  /** Takes one input: the transport's, or the owner's `shutdown`. It never throws, and observers may not call it. */
+  step(input: Input): void {
+    if (this.#hasExited) return;
+    const clocks = this.#options.transport.now();
+    this.link.setClocks(clocks);
+    this.emit({ kind: "input", seq: this.#seq++, input, ...clocks });
+    this.#guard(() => this.#handle(input, clocks.rosNs));
+    this.#guard(() => this.#flushGoals());
+    const exitCode = this.#dueExitCode();
+    for (const part of this.#parts) this.#guard(() => part.flush?.(exitCode !== undefined));
+    if (exitCode !== undefined) {
+      this.#hasExited = true;
+      this.emit({ kind: "exit", code: exitCode });
+    }
+    this.#notifyObservers();
+  }
+
+  readonly emit = (happening: Happening): void => {
+    const event = Object.assign(this.moment, happening);
+    this.#unobserved.push(event);
+    for (const part of this.#parts) part.observe?.(event);
+  };
+
+  log(level: LogLevel, message: string): void {
+    this.emit({ kind: "log", level, message });
+  }
+
+  load(file: string, treeId?: string, knownKeys: readonly string[] = ["goal", "goals"]): LoadedTree {
+    const { files, leaves } = this.#options;
+    const { link, parameters, emit } = this;
+    const given = [...knownKeys, ...parameters.blackboard.map(([key]) => key)];
+    return loadTreeFile(file, treeId, { link, parameters, files, leaves, emit, knownKeys: given });
+  }
+
+  exit(cause: string, exitCode: number): void {
+    if (this.#exit) return;
+    this.#exit = { code: exitCode, deadlineMs: this.link.steadyMs + DRAIN_MS };
+    this.log("info", `Shutting down: ${cause}`);
+    this.runs.stop("SHUTDOWN", `The node shut down: ${cause}`);
+  }
+
+  #handle(input: Input, rosNs: bigint): void {
+    if (this.parameters.use_sim_time && rosNs < this.#lastRosNs) {
+      this.link.clockJumpedBack();
+      this.log("warn", "Simulated time jumped back.");
+      this.runs.stop("CLOCK_JUMP", "Simulated time jumped back.");
+    }
+    this.#lastRosNs = rosNs;
+    if (input.kind === "shutdown") {
+      this.exit(input.cause, input.exitCode);
+      return;
+    }
+    this.link.receive(input);
+    if (this.twins.mustYield && !this.isExiting) {
+      this.log("error", `Another ${this.link.nodeName} is running. Stop it, or give this node a namespace of its own.`);
+      this.exit("its name is taken.", 2);
+    }
+    if (input.kind === "tick") this.runs.tick();
+    for (const part of this.#parts) part.handle?.(input);
+  }
+
+  #flushGoals(): void {
+    // An early exit still cancels the leftovers that it has found.
+    this.link.flush((this.twins.hasSettled || this.isExiting) && !this.twins.hearsRival);
+    this.runs.settle();
+  }
+
+  /** The exit code, once the drain is over. */
+  #dueExitCode(): number | undefined {
+    if (this.#exit === undefined) return undefined;
+    const { ledger, steadyMs, startMs } = this.link;
+    const open = ledger.openGoals;
+    if (open.length > 0 && steadyMs < this.#exit.deadlineMs) return undefined;
+    for (const goal of open) {
+      this.log("error", `Exiting with ${describeGoal(goal)} unconfirmed. It may still be running: check the robot.`);
+    }
+    if (this.#options.settleMs > 0 && steadyMs - startMs < GRACE_MS) {
+      this.log("info", "This process was too short-lived to be sure of finding leftover goals from an earlier one.");
+    }
+    return open.length > 0 ? EXIT_UNCONFIRMED : this.#exit.code;
+  }
+
+  /** A fault of our own must still end in cancelled goals. */
+  #guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.log("error", `Internal error: ${error instanceof Error ? error.stack : error}`);
+      this.link.ledger.releaseAll(this.link.steadyMs);
+      this.exit("an internal error.", 1);
+    }
+  }
+
+  #notifyObservers(): void {
+    for (const event of this.#unobserved.splice(0)) {
+      for (const observer of this.#observers) {
+        try {
+          observer(event);
+        } catch (error) {
+          // A broken recorder or monitor is no reason to stop a robot.
+          this.#observers.delete(observer);
+          this.log("error", `An observer failed and was removed: ${error instanceof Error ? error.stack : error}`);
+        }
+      }
+    }
+  }
+}

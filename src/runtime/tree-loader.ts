@@ -1,0 +1,126 @@
+import { keysRead } from "../check/key-flow.js";
+import { loadSpec } from "../check/load-spec.js";
+import { Blackboard } from "../engine/blackboard.js";
+import { buildTree } from "../engine/build-tree.js";
+import { Clock } from "../engine/clock.js";
+import type { Tree } from "../engine/tree.js";
+import type { NodeSetup, TreeNode } from "../engine/tree-node.js";
+import type { LeafDefinition } from "../leaves/define-leaf.js";
+import type { Transport } from "../ros/transport.js";
+import { type Diagnostic, formatDiagnostic } from "../xml/diagnostic.js";
+import type { TreeFiles } from "../xml/tree-files.js";
+import type { Emit, NodeOutline } from "./events.js";
+import type { Link, Needs } from "./link.js";
+import { LoadError } from "./load-error.js";
+import type { Parameters } from "./parameters.js";
+
+/** Gives every leaf type. It is asked at each load, so that a reload also reads the leaf files again. */
+export type LeafSource = (world: { readonly files: TreeFiles; readonly describe: Transport["describe"] }) => {
+  readonly leaves: readonly LeafDefinition[];
+  readonly diagnostics: readonly Diagnostic[];
+};
+
+/** A checked tree whose endpoints are open. */
+export interface LoadedTree {
+  readonly file: string;
+  readonly treeId: string;
+  readonly root: NodeOutline;
+  readonly needs: Needs;
+  /** On the steady clock. */
+  readonly loadedMs: number;
+  /** The keys of the root blackboard that it reads. */
+  readonly reads: ReadonlySet<string>;
+  /** Makes its nodes, with fresh state. */
+  build(blackboard: Blackboard, clock: Clock): Tree;
+  /** Another tree of the same document, as that stood when it was read. Throws a `LoadError`. */
+  sibling(treeId: string): LoadedTree;
+}
+
+export interface LoaderOptions {
+  readonly link: Link;
+  readonly parameters: Parameters;
+  readonly files: TreeFiles;
+  readonly leaves: LeafSource;
+  readonly emit: Emit;
+  /** Keys that come from outside the tree. */
+  readonly knownKeys: readonly string[];
+}
+
+/** Reads a file and loads its main tree, or the one named. Throws a `LoadError`. */
+export function loadTreeFile(file: string, treeId: string | undefined, options: LoaderOptions): LoadedTree {
+  const { link, parameters, emit, knownKeys } = options;
+  const files = remembering(options.files);
+  const declared = attempt(() => options.leaves({ files, describe: (type) => link.describe(type) }));
+  const models = declared.leaves;
+  const manifests = models.map((leaf) => ({ ...leaf, create: (setup: NodeSetup) => leaf.create(setup, link) }));
+  const loadedMs = link.steadyMs;
+  const siblings = new Map<string, LoadedTree>();
+
+  function accept(diagnostics: readonly Diagnostic[]): void {
+    const report = diagnostics.map(formatDiagnostic);
+    if (diagnostics.some(({ severity }) => severity === "error")) throw new LoadError(report.join("\n"));
+    for (const message of report) emit({ kind: "log", level: "warn", message });
+  }
+
+  function load(mainTree: string | undefined): LoadedTree {
+    const text = attempt(() => files.read(file));
+    const { spec, diagnostics } = loadSpec(text, {
+      file,
+      files,
+      models,
+      mainTree,
+      knownKeys,
+      format: parameters.tree_format,
+    });
+    accept(diagnostics);
+    if (spec === undefined) throw new LoadError(`${file} has no tree to run`);
+    const treeId = spec.mainTree;
+    const build = (blackboard: Blackboard, clock: Clock): Tree =>
+      buildTree(spec, { treeId, manifests, blackboard, clock });
+    // A trial build opens every endpoint, so that a missing type shows now rather than on some later tick.
+    const [trial, needs] = attempt(() => link.collectNeeds(() => build(new Blackboard(), new Clock())));
+    const reads = keysRead(spec, treeId, models);
+    const sibling = (id: string): LoadedTree => siblings.get(id) ?? load(id);
+    const loaded = { file, treeId, root: outline(trial.root), needs, loadedMs, reads, build, sibling };
+    siblings.set(treeId, loaded);
+    return loaded;
+  }
+
+  accept(declared.diagnostics);
+  return load(treeId);
+}
+
+function attempt<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw new LoadError((error as Error).message, { cause: error });
+  }
+}
+
+function remembering(files: TreeFiles): TreeFiles {
+  const texts = new Map<string, string>();
+  return {
+    read(path) {
+      const text = texts.get(path) ?? files.read(path);
+      texts.set(path, text);
+      return text;
+    },
+    packageShare: (name) => files.packageShare(name),
+  };
+}
+
+function outline({ uid, id, name, path, kind, spec, children }: TreeNode): NodeOutline {
+  const ports = spec.attributes
+    .filter((attribute) => attribute.name !== "name")
+    .map(({ name, value }) => [name, value]);
+  return {
+    uid,
+    id: spec.calls ?? id,
+    name,
+    path,
+    kind,
+    ports: Object.fromEntries(ports),
+    children: children.map(outline),
+  };
+}
