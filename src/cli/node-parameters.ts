@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { showValue } from "../engine/values.js";
 import { names, parametersSchema } from "../runtime/parameters.js";
 import { didYouMean } from "../xml/did-you-mean.js";
@@ -9,9 +9,17 @@ const BLACKBOARD = "blackboard.";
 /** ROS gives these to every node. */
 const FROM_ROS = /^(qos_overrides\.|start_type_description_service$)/;
 
+/** 0 is off. */
+const port = z.int().min(0).max(65535).default(0);
+
 export const nodeParametersSchema = parametersSchema.extend({
   leaves: names.default([]),
   plugins: names.default([]),
+  record: z.string().default(""),
+  record_max_mb: z.number().positive().default(500),
+  monitor_port: port,
+  groot2_port: port,
+  bind_address: z.string().min(1).default("127.0.0.1"),
 });
 
 export type NodeParameters = z.output<typeof nodeParametersSchema>;
