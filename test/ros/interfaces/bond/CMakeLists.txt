@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(bond)
+include(../interfaces.cmake)
+generate_interfaces(std_msgs)
+ament_package()

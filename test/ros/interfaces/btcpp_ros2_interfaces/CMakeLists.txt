@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(btcpp_ros2_interfaces)
+include(../interfaces.cmake)
+generate_interfaces()
+ament_package()

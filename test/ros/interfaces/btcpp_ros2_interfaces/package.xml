@@ -1,0 +1,14 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>btcpp_ros2_interfaces</name>
+  <version>0.0.0</version>
+  <description>For tests only: the part of Jazzy's btcpp_ros2_interfaces that bt_bridge uses, with the same wire format.</description>
+  <maintainer email="bt_bridge@example.invalid">The bt_bridge project</maintainer>
+  <license>Apache-2.0</license>
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <buildtool_depend>rosidl_default_generators</buildtool_depend>
+  <member_of_group>rosidl_interface_packages</member_of_group>
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>

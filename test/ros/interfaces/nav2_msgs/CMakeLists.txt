@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(nav2_msgs)
+include(../interfaces.cmake)
+generate_interfaces(builtin_interfaces geometry_msgs nav_msgs std_msgs)
+ament_package()
