@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { EndpointError } from "../../ros/transport.js";
+import type { Rclnodejs } from "./rclnodejs.js";
+
+const require = createRequire(import.meta.url);
+
+/**
+ * Imports rclnodejs, or throws an `EndpointError` with the fix. Everything is checked first, because rclnodejs
+ * answers an addon that does not load by deleting it, and its generated code, to start a rebuild.
+ */
+export async function loadRclnodejs(): Promise<Rclnodejs> {
+  const distro = process.env.ROS_DISTRO;
+  if (!distro || !process.env.AMENT_PREFIX_PATH) {
+    throw new EndpointError(
+      `ROS 2 is not sourced in this shell. Run: source /opt/ros/${distro || "jazzy"}/setup.bash\n` +
+        "To try bt-bridge without ROS, run: bt-bridge demo",
+    );
+  }
+  const root = packageRoot();
+  const load = <Module>(file: string): Promise<Module> => import(pathToFileURL(join(root, file)).href);
+  const rebuild = `With ROS 2 sourced, run: npm run --prefix ${root} install`;
+
+  const { detectUbuntuCodename } = await load<{ detectUbuntuCodename(): string | null }>("lib/utils.js");
+  const prebuilt = `${distro}-${detectUbuntuCodename()}-${process.arch}-node-rclnodejs.node`;
+  const addonFile = [
+    join(root, "prebuilds", `${process.platform}-${process.arch}`, prebuilt),
+    join(root, "build", "Release", "rclnodejs.node"),
+  ].find(existsSync);
+  if (!addonFile) throw new EndpointError(`rclnodejs has no addon for ROS 2 ${distro} on this system. ${rebuild}`);
+  try {
+    require(addonFile);
+  } catch (error) {
+    throw new EndpointError(
+      `rclnodejs's addon does not load with ROS 2 ${distro}, so it was probably built for another ROS ` +
+        `(${(error as Error).message}). Source the ROS that it was built for, or rebuild it. ${rebuild}`,
+    );
+  }
+  if (!existsSync(join(root, "generated", "rcl_interfaces"))) {
+    throw new EndpointError(
+      `rclnodejs has not generated its messages. With ROS 2 sourced, run: npm run --prefix ${root} generate-messages`,
+    );
+  }
+
+  const { default: addon } = await load<{ default: Rclnodejs["addon"] }>("lib/native_loader.js");
+  const { default: api } = await load<{ default: Rclnodejs & { removeSignalHandlers(): void } }>("index.js");
+  // Its handler of SIGINT would end the process while goals still run.
+  api.removeSignalHandlers();
+  return { ...api, addon };
+}
+
+function packageRoot(): string {
+  try {
+    return dirname(require.resolve("rclnodejs/package.json"));
+  } catch {
+    throw new EndpointError(
+      "rclnodejs is not installed: npm leaves it out when ROS 2 is not sourced. " +
+        `In this shell, run: npm install --prefix ${join(import.meta.dirname, "../../..")} --include=optional`,
+    );
+  }
+}
