@@ -1,8 +1,9 @@
 import type { NodeSpec } from "../engine/tree-spec.js";
 import { quoted, type Severity } from "../xml/diagnostic.js";
 import { didYouMean } from "../xml/did-you-mean.js";
-import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "../xml/limits.js";
+import { MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "../xml/limits.js";
 import type { DocumentTree } from "../xml/read-document.js";
+import type { Report } from "../xml/report.js";
 import type { CheckContext } from "./context.js";
 
 const MOST_LISTED = 8;
@@ -39,9 +40,12 @@ export function chooseMainTree(
 interface Size {
   readonly nodes: number;
   readonly levels: number;
+  readonly bytes: number;
 }
 
-const NOTHING: Size = { nodes: 0, levels: 0 };
+const NOTHING: Size = { nodes: 0, levels: 0, bytes: 0 };
+/** Counted for every attribute, so that a flood of tiny ones weighs what it costs. */
+const BYTES_PER_ATTRIBUTE = 32;
 
 /**
  * Follows SubTree calls, finding missing trees, circles and sizes past the limits without expanding anything.
@@ -59,7 +63,8 @@ export function checkCalls(mainTree: string | undefined, context: CheckContext):
     const known = sizes.get(tree.id);
     if (known !== undefined) return known;
     chain.push(tree.id);
-    const size = measure(tree.root, levelsAbove);
+    const body = measure(tree.root, levelsAbove);
+    const size = { ...body, bytes: body.bytes + BYTES_PER_ATTRIBUTE * tree.ports.length };
     chain.pop();
     sizes.set(tree.id, size);
     severities.set(tree, severity);
@@ -67,20 +72,17 @@ export function checkCalls(mainTree: string | undefined, context: CheckContext):
   }
 
   function measure(node: NodeSpec, levelsAbove: number): Size {
-    let { nodes, levels } = levelsAbove < MAX_DEPTH ? measureCallee(node, levelsAbove + 1) : NOTHING;
+    let { nodes, levels, bytes } = levelsAbove < MAX_DEPTH ? measureCallee(node, levelsAbove + 1) : NOTHING;
+    for (const { value } of node.attributes) bytes += BYTES_PER_ATTRIBUTE + value.length;
     for (const child of levelsAbove < MAX_DEPTH ? node.children : []) {
       const size = measure(child, levelsAbove + 1);
       nodes += size.nodes;
+      bytes += size.bytes;
       levels = Math.max(levels, size.levels);
     }
-    if (severity === "error" && levelsAbove + levels >= MAX_DEPTH) {
-      report.stop(node, "limit", `with its subtrees expanded, the tree has ${TOO_DEEP}`, "flatten it");
-    }
-    if (severity === "error" && nodes >= MAX_NODES) {
-      const fix = "every call of a subtree is a copy of it: repeat with a loop instead";
-      report.stop(node, "limit", `with its subtrees expanded, the tree has ${TOO_MANY_NODES}`, fix);
-    }
-    return { nodes: nodes + 1, levels: levels + 1 };
+    const size = { nodes: nodes + 1, levels: levels + 1, bytes };
+    if (severity === "error") refuseIfTooLarge(node, size, levelsAbove, report);
+    return size;
   }
 
   function measureCallee(node: NodeSpec, levelsAbove: number): Size {
@@ -114,4 +116,19 @@ export function checkCalls(mainTree: string | undefined, context: CheckContext):
   }
   for (const tree of document.trees.values()) measureTree(tree, 0);
   return severities;
+}
+
+function refuseIfTooLarge(node: NodeSpec, size: Size, levelsAbove: number, report: Report): void {
+  const start = "with its subtrees expanded, the tree has";
+  const fix = "every call of a subtree is a copy of it: repeat with a loop instead";
+  if (levelsAbove + size.levels > MAX_DEPTH) report.stop(node, "limit", `${start} ${TOO_DEEP}`, "flatten it");
+  if (size.nodes > MAX_NODES) report.stop(node, "limit", `${start} ${TOO_MANY_NODES}`, fix);
+  if (size.bytes > MAX_EXPANDED_BYTES) {
+    report.stop(
+      node,
+      "limit",
+      `${start} more than the limit of ${MAX_EXPANDED_BYTES / 2 ** 20} MiB of attributes`,
+      fix,
+    );
+  }
 }

@@ -43,12 +43,13 @@ function checkSwitch(call: NodeSpec, attribute: AttributeSpec | undefined, { rep
 
 function checkMandatoryPorts(call: NodeSpec, calls: string, { document, report, severity }: TreeCheck): void {
   const ports = document.trees.get(calls)?.ports ?? [];
-  if (ports.length === 0 || (severity === "warning" && !report.wantsWarnings)) return;
+  // Trees that nothing reaches are not held to the limits, so this search could be long in them.
+  if (ports.length === 0 || severity === "warning") return;
   const given = new Set(call.attributes.map(({ name }) => name));
   for (const { name, defaultText } of ports) {
     if (given.has(name) || defaultText !== undefined) continue;
     const message = `the model of the tree ${quoted(calls)} has a port ${quoted(name)} with no default`;
-    report.add(severity, call, "missing-port", message, `add ${name}="{${name}}", or _autoremap="true"`);
+    report.error(call, "missing-port", message, `add ${name}="{${name}}", or _autoremap="true"`);
   }
 }
 

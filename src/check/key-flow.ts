@@ -46,6 +46,7 @@ export class KeyFlow {
   readonly #trees: TreeSpec["trees"];
   readonly #types: NodeTypes;
   readonly #enums: ReadonlySet<string>;
+  readonly #defaultReferences = new Map<NodeModel, [string, Port][]>();
 
   constructor(trees: TreeSpec["trees"], types: NodeTypes, enums: ReadonlySet<string>) {
     this.#trees = trees;
@@ -81,10 +82,13 @@ export class KeyFlow {
   #implied(node: NodeSpec, model: NodeModel, use: KeyUse): void {
     const read = { node, attribute: undefined, format: use.format };
     for (const key of model.impliedReads ?? []) addRead(use, key, read);
-    for (const name in model.ports) {
-      const port = model.ports[name];
-      if (port?.defaultText === undefined || attributeOf(node, name) !== undefined) continue;
-      this.#port(name, port, port.defaultText, read, use);
+    let defaults = this.#defaultReferences.get(model);
+    if (defaults === undefined) {
+      defaults = Object.entries(model.ports).filter(([, { defaultText }]) => /[{=]/.test(defaultText ?? ""));
+      this.#defaultReferences.set(model, defaults);
+    }
+    for (const [name, port] of defaults) {
+      if (attributeOf(node, name) === undefined) this.#port(name, port, port.defaultText ?? "", read, use);
     }
   }
 

@@ -1,5 +1,5 @@
 const LONGEST_NAME = 100;
-const MOST_CANDIDATES = 1000;
+const MOST_CANDIDATES = 400;
 
 /** `did you mean "X"?` for the candidate nearest to a misspelt name, or undefined if none is near. */
 export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {

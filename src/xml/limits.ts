@@ -7,5 +7,8 @@ export const MAX_NODES = 100_000;
 /** The most levels of nesting in a tree, subtrees included, and the longest chain of includes. */
 export const MAX_DEPTH = 256;
 
+/** The most attribute text in a tree once its subtrees are expanded: each copy of a script or a key is built anew. */
+export const MAX_EXPANDED_BYTES = 4 * MAX_FILE_BYTES;
+
 export const TOO_MANY_NODES = `more than the limit of ${MAX_NODES.toLocaleString("en-US")} nodes`;
 export const TOO_DEEP = `more than the limit of ${MAX_DEPTH} levels of nesting`;

@@ -6,8 +6,8 @@ import type { Place, Report } from "./report.js";
 
 export interface XmlElement extends Place {
   readonly name: string;
-  readonly attributes: AttributeSpec[];
-  readonly children: XmlElement[];
+  attributes: readonly AttributeSpec[];
+  children: readonly XmlElement[];
   /** Where the first text directly inside it starts, other than white space; -1 if there is none. */
   textOffset: number;
 }
@@ -17,6 +17,7 @@ const MAX_ELEMENTS = 3 * MAX_NODES;
 /** `<root>` and `<BehaviorTree>`. */
 const LEVELS_ABOVE_A_TREE = 2;
 const NOT_IN_A_NAME = /[^\p{L}\p{M}\p{N}\p{So}_.:\-\u00b7]|\ufffd/u;
+const NONE: readonly never[] = [];
 const SAVE_AS_UTF8 = "save the file as UTF-8";
 
 /** The attribute of that name, if the element or node has it. */
@@ -50,6 +51,13 @@ export function parseXml(source: Source, report: Report): XmlElement {
   return builder.finish();
 }
 
+/** Most elements have no children or no attributes, and share one empty list until they get one. */
+function appended<T>(list: readonly T[], item: T): readonly T[] {
+  if (list === NONE) return [item];
+  (list as T[]).push(item);
+  return list;
+}
+
 /** The tokenizer validates nothing, so this checks names, quotes, duplicates and nesting as it builds. */
 class ElementBuilder implements TokenizerCallbacks {
   readonly #source: Source;
@@ -69,7 +77,7 @@ class ElementBuilder implements TokenizerCallbacks {
   constructor(source: Source, report: Report) {
     this.#source = source;
     this.#report = report;
-    this.#document = { name: "", attributes: [], children: [], source, offset: 0, textOffset: -1 };
+    this.#document = { name: "", attributes: NONE, children: NONE, source, offset: 0, textOffset: -1 };
     this.#current = this.#document;
   }
 
@@ -94,12 +102,12 @@ class ElementBuilder implements TokenizerCallbacks {
 
   onopentagname(start: number, end: number): void {
     const { text: name } = this.#name(start, end);
-    const element = { name, attributes: [], children: [], source: this.#source, offset: start - 1, textOffset: -1 };
+    const element = { name, attributes: NONE, children: NONE, source: this.#source, offset: start - 1, textOffset: -1 };
     if (++this.#elementCount > MAX_ELEMENTS) this.#report.stop(element, "limit", `the file has ${TOO_MANY_NODES}`);
     if (this.#ancestors.length >= MAX_DEPTH + LEVELS_ABOVE_A_TREE) {
       this.#report.stop(element, "limit", `the tree has ${TOO_DEEP}`, "flatten it, or look for tags left open");
     }
-    this.#current.children.push(element);
+    this.#current.children = appended(this.#current.children, element);
     this.#ancestors.push(this.#current);
     this.#current = element;
   }
@@ -133,7 +141,7 @@ class ElementBuilder implements TokenizerCallbacks {
       return;
     }
     name.attributeOf = this.#current;
-    this.#current.attributes.push({ name: name.text, value, nameOffset, valueOffset });
+    this.#current.attributes = appended(this.#current.attributes, { name: name.text, value, nameOffset, valueOffset });
   }
 
   onopentagend(end: number): void {
@@ -159,8 +167,11 @@ class ElementBuilder implements TokenizerCallbacks {
 
   ontext(start: number, end: number): void {
     this.#consumed = end;
-    if (this.#current.textOffset >= 0) return;
     const { text } = this.#source;
+    // The tokenizer takes `< Node/>` for text, which would drop the node.
+    if (text[start] === "<")
+      this.#malformed(start, '"<" must be followed by a name', "remove the space, or write &lt;");
+    if (this.#current.textOffset >= 0) return;
     for (let index = start; index < end; index++) {
       if (text.charCodeAt(index) <= 32) continue;
       this.#current.textOffset = index;

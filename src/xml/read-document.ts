@@ -24,6 +24,7 @@ export interface TreeDocument {
   readonly namedMain: { readonly id: string; readonly place: Place } | undefined;
 }
 
+const NO_CHILDREN: readonly NodeSpec[] = [];
 const ROOT_CHILDREN = ["BehaviorTree", "TreeNodesModel", "include"];
 
 /** Reads the trees and models of a file and its includes. `isVersion3Node` says which tags are taken by node types. */
@@ -86,7 +87,7 @@ export function readPalette(
 
 function treeElements({ root, format }: TreeFile, report: Report): XmlElement[] {
   for (const child of root.children) {
-    if (ROOT_CHILDREN.includes(child.name)) continue;
+    if (ROOT_CHILDREN.includes(child.name) || !report.wantsWarnings) continue;
     const fix = didYouMean(child.name, ROOT_CHILDREN) ?? 'a node belongs inside <BehaviorTree ID="...">';
     report.warn(child, "ignored", `<${child.name}> means nothing directly under <root>, and is ignored`, fix);
   }
@@ -125,7 +126,8 @@ function toNode(element: XmlElement, namesTree: (tag: string) => boolean, report
   }
   if (calls === undefined && namesTree(id)) [id, calls] = ["SubTree", id];
   warnOfText(element, report);
-  const children = element.children.map((child) => toNode(child, namesTree, report));
+  const children =
+    element.children.length === 0 ? NO_CHILDREN : element.children.map((child) => toNode(child, namesTree, report));
   return { id, calls, attributes, children, source, offset };
 }
 

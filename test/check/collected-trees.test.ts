@@ -1,0 +1,25 @@
+import { existsSync, readdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { describe, expect, it } from "vitest";
+import { inspectSpec } from "../../src/check/load-spec.js";
+import { readText, treeFiles } from "../../src/cli/files.js";
+import { loadLeaves } from "../../src/cli/leaf-catalog.js";
+
+const FOLDER = fileURLToPath(new URL("../../../shared/trees/", import.meta.url));
+
+describe.skipIf(!existsSync(FOLDER))("trees collected from Nav2 and other projects", () => {
+  it("have no error but unknown nodes", async () => {
+    const { leaves } = await loadLeaves({ leaves: [], plugin: [] });
+    const names = readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).filter((name) =>
+      /\.(xml|btproj)$/.test(name),
+    );
+    const errors = names
+      .flatMap(
+        (name) =>
+          inspectSpec(readText(FOLDER + name), { file: FOLDER + name, files: treeFiles, models: leaves }).diagnostics,
+      )
+      .filter(({ severity, code }) => severity === "error" && code !== "unknown-node");
+    expect(names).not.toEqual([]);
+    expect(errors.map(({ file, line, message }) => `${file}:${line}: ${message}`)).toEqual([]);
+  });
+});
