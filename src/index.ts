@@ -104,6 +104,7 @@ function hostWithoutRos(clock: Clock): LeafHost {
     waitFor: needsRos,
     sense: needsRos,
     listen: needsRos,
+    onClockJump: needsRos,
     latest: needsRos,
     publish: needsRos,
     requestGoal: needsRos,

@@ -56,7 +56,7 @@ it.each(filesIn("config/trees", ".xml"))("%s loads, with no warning but of keys 
 
 it("docs/checking.md explains every diagnostic code of a tree file", () => {
   const source = [...filesIn("src/xml", ".ts"), ...filesIn("src/check", ".ts")].map(read).join("\n");
-  const codes = [...source.matchAll(/report\.(?:add|error|warn|stop)\([^;]*?"([a-z-]+)",/g)].map(([, code]) => code);
+  const codes = [...source.matchAll(/report\.(?:add|error|warn|stop)\([^;]*?, "([a-z-]+)",/g)].map(([, code]) => code);
   expect(new Set(codes).size).toBeGreaterThan(25);
   expect(codes.filter((code) => !read("docs/checking.md").includes(`| \`${code}\` |`))).toEqual([]);
 });

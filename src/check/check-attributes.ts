@@ -4,7 +4,7 @@ import { literalProblem, type Port, referencedKey } from "../engine/ports.js";
 import { analyseScript } from "../engine/script/analyse.js";
 import type { AttributeSpec, NodeSpec } from "../engine/tree-spec.js";
 import { quoted } from "../xml/diagnostic.js";
-import { didYouMean } from "../xml/did-you-mean.js";
+import { didYouMean, nearestName } from "../xml/did-you-mean.js";
 import { attributeOf } from "../xml/parse-xml.js";
 import type { Place } from "../xml/report.js";
 import { ADD_FORMAT_4, atName, atValue, type TreeCheck } from "./context.js";
@@ -152,6 +152,11 @@ function checkMandatoryPorts(node: NodeSpec, model: NodeModel, { report, severit
   for (const [name, port] of mandatory) {
     if (attributeOf(node, name) !== undefined) continue;
     const loads = port.required === "tick";
+    // The unknown port is reported already, and mending it mends this.
+    const strangers = node.attributes
+      .map((each) => each.name)
+      .filter((each) => !/^(_|name$)/.test(each) && !portOf(model, each));
+    if (loads && nearestName(name, strangers) !== undefined) continue;
     const message = `${node.id} needs the port ${name}${loads ? ", and cannot be ticked without it" : ""}`;
     const fix = `add ${name}="..."${port.description === "" ? "" : ` (${port.description})`}`;
     report.add(loads ? "warning" : severity, node, "missing-port", message, fix);

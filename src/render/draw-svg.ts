@@ -22,7 +22,7 @@ export function drawSvg(root: DrawnNode): string {
   const { width, height, boxes } = layoutTree(root);
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"` +
-      ` font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" role="img"` +
+      ` font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" role="img"` +
       ` aria-label="Behavior tree ${escapeXml(root.name)}">`,
     `<rect class="background" width="${width}" height="${height}" fill="#ffffff"/>`,
     '<g fill="none" stroke="#98a2b0" stroke-width="1.5">',
@@ -60,5 +60,5 @@ function textLine({ role, label, text, baseline }: BoxLine, accent: string): str
   if (role === "title") return `${start} font-weight="bold" fill="#1b2129">${escapeXml(text)}</text>`;
   if (role === "type") return `${start} fill="${accent}">${escapeXml(text)}</text>`;
   const colour = /^\$?\{.*\}$/.test(text) ? "#a34d00" : "#1b2129";
-  return `${start} fill="#667080">${escapeXml(label)} <tspan fill="${colour}">${escapeXml(text)}</tspan></text>`;
+  return `${start} fill="#667080">${escapeXml(label)}=<tspan fill="${colour}">${escapeXml(text)}</tspan></text>`;
 }

@@ -81,7 +81,7 @@ function contentOf(node: DrawnNode): Content {
   let widest = 0;
   function add(role: BoxLine["role"], fullLabel: string, fullText: string): void {
     const [label, text] = [shortened(fullLabel), shortened(fullText)];
-    const line = label === "" ? text : `${label} ${text}`;
+    const line = label === "" ? text : `${label}=${text}`;
     baseline += FONT_SIZE[role] + LINE_GAP;
     widest = Math.max(widest, line.replace(WIDE_CHARACTER, "ww").length * FONT_SIZE[role] * CHARACTER_WIDTH_EM);
     lines.push({ role, label, text, baseline });

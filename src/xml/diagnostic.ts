@@ -20,7 +20,7 @@ export interface Diagnostic {
 export type Finding = Pick<Diagnostic, "severity" | "code" | "message" | "fix">;
 
 const EXCERPT_BEFORE = 100;
-const EXCERPT_AFTER = 80;
+const EXCERPT_AFTER = 120;
 const QUOTE_LENGTH = 80;
 
 const lineStartsOf = new WeakMap<Source, Uint32Array>();

@@ -19,6 +19,7 @@ describe("a tree is refused", () => {
     ["<SubTree/>", "missing-id", "add ID"],
     ['<A ID="first"/>', "unknown-port", 'write name="first"'],
     ['<Drive sped="1"/>', "unknown-port", '2:8 Drive has no port "sped" | did you mean "speed"?'],
+    ['<Retry num_atempts="3"><A/></Retry>', "unknown-port", 'did you mean "num_attempts"?'],
     ['<Drive toString="1"/>', "unknown-port", "its ports are speed"],
     ['<A skipIf="true"/>', "unknown-port", 'did you mean "_skipIf"?'],
     ['<Parallel success_threshold="1"><A/></Parallel>', "unknown-port", "it is called success_count"],

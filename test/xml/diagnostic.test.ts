@@ -21,7 +21,7 @@ describe("a formatted diagnostic", () => {
   it("shows only the neighbourhood of a place in a long line", () => {
     const [heading, line = "", caret = ""] = show(`${"a".repeat(5000)}X${"b".repeat(5000)}`).split("\n");
     expect(heading).toContain(":1:5001:");
-    expect(line.length).toBeLessThan(200);
+    expect(line.length).toBeLessThan(250);
     expect(line[caret.indexOf("^")]).toBe("X");
   });
 
