@@ -11,6 +11,11 @@ interface NodeLogic {
   onHalt(): void;
 }
 
+/** The slot is the one outsider that may call a node's protected methods. */
+function logicOf(node: TreeNode): NodeLogic {
+  return node as unknown as NodeLogic;
+}
+
 /**
  * A node's place in the tree, and the tick cycle that is the same for every node: guards, post scripts, state and
  * observers. Parents tick their children through their slots. There is one class of slot and there are dozens of
@@ -30,13 +35,12 @@ export class Slot {
   readonly node: TreeNode;
   readonly setup: NodeSetup;
   readonly context: TreeContext;
-  readonly #logic: NodeLogic;
+  /** The node's `onTick`, kept from its first tick on: looking a method up among dozens of classes is slow. */
+  #onTick: NodeLogic["onTick"] | undefined;
   readonly #hooks: Hooks | undefined;
 
   constructor(node: TreeNode, setup: NodeSetup) {
     this.node = node;
-    // The slot is the one outsider that may call the node's protected methods.
-    this.#logic = node as unknown as NodeLogic;
     this.setup = setup;
     this.context = setup.context;
     this.#hooks = compileHooks(setup);
@@ -60,7 +64,7 @@ export class Slot {
   halt(): void {
     try {
       try {
-        if (!this.isStateful || this.state === "RUNNING") this.#logic.onHalt();
+        if (!this.isStateful || this.state === "RUNNING") logicOf(this.node).onHalt();
         this.resetChildren();
       } finally {
         this.setState("IDLE");
@@ -90,19 +94,14 @@ export class Slot {
   }
 
   #run(): TickResult {
-    if (this.isStateful) return this.#runAction();
+    if (this.isStateful && isFinished(this.state)) return this.state;
     this.failureCode = undefined;
-    return this.#logic.onTick();
-  }
-
-  #runAction(): TickResult {
-    if (isFinished(this.state)) return this.state;
-    this.failureCode = undefined;
+    this.#onTick ??= logicOf(this.node).onTick;
     try {
-      return this.#logic.onTick();
+      return this.#onTick.call(this.node);
     } catch (thrown) {
-      // It may have started something before it threw, and only a RUNNING action is told of a halt.
-      this.setState("RUNNING");
+      // An action may have started something before it threw, and only a RUNNING one is told of a halt.
+      if (this.isStateful) this.setState("RUNNING");
       throw thrown;
     }
   }

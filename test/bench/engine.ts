@@ -1,7 +1,7 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { cpus, loadavg } from "node:os";
 import { pathToFileURL } from "node:url";
-import { setFlagsFromString } from "node:v8";
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { loadSpec } from "../../src/check/load-spec.js";
 import { Blackboard } from "../../src/engine/blackboard.js";
@@ -14,14 +14,17 @@ import { askPeer } from "./engine-peers.js";
 import { randomCases } from "./engine-random-trees.js";
 import { instantTree, quietTree, reactiveTree, scriptTree, startValues } from "./engine-trees.js";
 
-interface PeerTimes {
+type Times = Readonly<Record<string, number | null>>;
+
+interface PeerAnswer {
   readonly ticks: readonly { check: object; cppNs: number; pyTreesNs: number | null }[];
-  readonly loadNs: number;
+  readonly sizes: readonly { tickNs: number; loadNs: number }[];
 }
 
 const ROUNDS = 3;
 const BATCHES = 5;
 const BATCH_NS = 50e6;
+const SIZES = [1000, 10_000, 100_000];
 const TICKED = {
   "quiet, 11 nodes": quietTree,
   "instant, 1,000 nodes": instantTree(1000),
@@ -31,27 +34,26 @@ const TICKED = {
 
 /** Times the engine beside BehaviorTree.CPP and py_trees, and prints the ratios. */
 export async function run(): Promise<void> {
-  // The JIT must have met every kind of node, as it has on a robot, or it would specialise on each tree.
+  // The JIT must have met many kinds of node, as it has on a robot, or it would specialise on each tree.
   parseCases(JSON.stringify(randomCases(1, 1000)), "warm-up").forEach(runCase);
-  console.log(`Engine: CPU time on ${cpus()[0]?.model}, Node ${process.version}`);
-  compareWithPeers();
-  showScaling();
-  console.log(`Load average: ${loadavg()[0]?.toFixed(1)}`);
-}
-
-function compareWithPeers(): void {
   const ticked = Object.values(TICKED);
-  const loaded = instantTree(10_000);
+  const sized = SIZES.map(instantTree);
+  // The sides take turns, so that a busy spell on the machine falls on both.
   const rounds = Array.from({ length: ROUNDS }, () => {
-    const peer = askPeer<PeerTimes>("engine_timing.py", { ticked, loaded, values: startValues });
-    const ticks = ticked.map((xml, index) => ({ ...peer.ticks[index], ...timeTicks(xml, peer.ticks[index]?.check) }));
-    const loadNs = nanosecondsPerCall(() => load(loaded));
-    return { ticks, loadNs, cppLoadNs: peer.loadNs };
+    const peer = askPeer<PeerAnswer>("engine_timing.py", { ticked, sized, values: startValues });
+    return {
+      ticks: peer.ticks.map(({ check, ...times }, index) => ({ ...times, ...timeTicks(ticked[index] ?? "", check) })),
+      sizes: peer.sizes.map((cpp, index) => ({
+        cppTickNs: cpp.tickNs,
+        cppLoadNs: cpp.loadNs,
+        ...timeSize(sized[index] ?? ""),
+      })),
+    };
   });
 
-  const rows = Object.keys(TICKED).map((name, index) => {
-    const of = (field: "ns" | "observedNs" | "cppNs" | "pyTreesNs") =>
-      median(rounds.map(({ ticks }) => ticks[index]?.[field] ?? Number.NaN));
+  console.log(`Engine: CPU time on ${cpus()[0]?.model}, Node ${process.version}, load average ${loadavg()[0]}`);
+  const tickRows = Object.keys(TICKED).map((name, index) => {
+    const of = medianOf(rounds.map(({ ticks }) => ticks[index]));
     const row = {
       "ns a tick": Math.round(of("ns")),
       "BT.CPP ns": Math.round(of("cppNs")),
@@ -61,15 +63,26 @@ function compareWithPeers(): void {
     };
     return [name, row];
   });
-  console.table(Object.fromEntries(rows));
+  console.table(Object.fromEntries(tickRows));
 
-  const ms = median(rounds.map(({ loadNs }) => loadNs)) / 1e6;
-  const cppMs = median(rounds.map(({ cppLoadNs }) => cppLoadNs)) / 1e6;
-  console.log(`Loading 10,000 nodes: ${rounded(ms)} ms, ${rounded(ms / cppMs)} times BT.CPP's ${rounded(cppMs)} ms`);
+  const sizeRows = SIZES.map((size, index) => {
+    const of = medianOf(rounds.map(({ sizes }) => sizes[index]));
+    const row = {
+      "tick ns": Math.round(of("tickNs") / size),
+      "BT.CPP tick ns": Math.round(of("cppTickNs") / size),
+      "load ns": Math.round(of("loadNs") / size),
+      "BT.CPP load ns": Math.round(of("cppLoadNs") / size),
+      "load ratio": rounded(of("loadNs") / of("cppLoadNs")),
+      bytes: Math.round(bytesPerNode(size)),
+    };
+    return [`each of ${size.toLocaleString("en")} nodes`, row];
+  });
+  console.table(Object.fromEntries(sizeRows));
+  console.log(`Allocated by a quiet tick: ${rounded(bytesPerQuietTick())} bytes`);
 }
 
 /** `check` is the peer's result and blackboard after 1,000 ticks. Ours must be the same, or the work was not. */
-function timeTicks(xml: string, check: object | undefined): { ns: number; observedNs: number } {
+function timeTicks(xml: string, check: object): Times {
   const tree = load(xml, startValues);
   const status = Array.from({ length: 1000 }, () => tree.tick()).at(-1);
   deepStrictEqual({ status, ...Object.fromEntries([..."abcr"].map((key) => [key, tree.blackboard.get(key)])) }, check);
@@ -81,30 +94,41 @@ function timeTicks(xml: string, check: object | undefined): { ns: number; observ
   return { ns, observedNs };
 }
 
-function showScaling(): void {
+function timeSize(xml: string): Times {
+  const loadNs = nanosecondsPerCall(() => load(xml));
+  const tree = load(xml);
+  // Otherwise the garbage of the loads is collected, and charged, during the ticks.
+  collectGarbage();
+  return { loadNs, tickNs: nanosecondsPerCall(() => tree.tick()) };
+}
+
+function bytesPerNode(size: number): number {
+  const xml = instantTree(size);
+  const before = collectGarbage();
+  const trees = Array.from({ length: 100_000 / size }, () => load(xml));
+  const grown = collectGarbage() - before;
+  ok(trees.every(({ nodes }) => nodes.length === size));
+  return grown / 100_000;
+}
+
+/** Few enough ticks that the young generation cannot fill and hide what they allocate. */
+function bytesPerQuietTick(): number {
+  const tree = load(quietTree, startValues);
+  nanosecondsPerCall(() => tree.tick());
+  const before = collectGarbage();
+  for (let tick = 0; tick < 10_000; tick++) tree.tick();
+  return (getHeapStatistics().used_heap_size - before) / 10_000;
+}
+
+/** Gives the bytes left on the heap. */
+function collectGarbage(): number {
   setFlagsFromString("--expose-gc");
-  const collectGarbage: () => void = runInNewContext("gc");
-  const heapBytes = (): number => {
-    collectGarbage();
-    return process.memoryUsage().heapUsed;
-  };
-  const rows = [1000, 10_000, 100_000].map((size) => {
-    const xml = instantTree(size);
-    const loadNs = nanosecondsPerCall(() => load(xml));
-    const tree = load(xml);
-    deepStrictEqual(tree.nodes.length, size);
-    const tickNs = nanosecondsPerCall(() => tree.tick());
-    const before = heapBytes();
-    const copies = Array.from({ length: 100_000 / size }, () => load(xml));
-    const bytes = (heapBytes() - before) / copies.length;
-    const row = {
-      "tick ns": rounded(tickNs / size),
-      "load ns": Math.round(loadNs / size),
-      bytes: Math.round(bytes / size),
-    };
-    return [`each of ${tree.nodes.length.toLocaleString("en")} nodes`, row];
-  });
-  console.table(Object.fromEntries(rows));
+  runInNewContext("gc()");
+  return getHeapStatistics().used_heap_size;
+}
+
+function medianOf(rounds: readonly (Times | undefined)[]): (field: string) => number {
+  return (field) => median(rounds.map((times) => times?.[field] ?? Number.NaN));
 }
 
 function load(xml: string, values: Readonly<Record<string, unknown>> = {}): Tree {

@@ -76,11 +76,18 @@ def measure(xml, values, call_ns):
     }
 
 
+def scale(xml):
+    return {
+        "tickNs": nanoseconds_per_call(load(xml, {}).tick_exactly_once),
+        "loadNs": statistics.median(load_nanoseconds(xml) for _ in range(BATCHES)),
+    }
+
+
 request = json.load(sys.stdin)
 # The cost of calling from Python is not BehaviorTree.CPP's, so the tick of a one-node tree is taken off.
 one_node_ns = nanoseconds_per_call(load(ONE_NODE, {}).tick_exactly_once)
 answer = {
     "ticks": [measure(xml, request["values"], one_node_ns) for xml in request["ticked"]],
-    "loadNs": statistics.median(load_nanoseconds(request["loaded"]) for _ in range(15)),
+    "sizes": [scale(xml) for xml in request["sized"]],
 }
 json.dump(answer, sys.stdout)

@@ -3,8 +3,8 @@ import type { NodeManifest } from "../manifest.js";
 import { inout, input } from "../ports.js";
 import { overwrite } from "../script/assign.js";
 import type { TickResult } from "../status.js";
-import { ConditionNode } from "../tree-node.js";
-import { asPlainNumber } from "../values.js";
+import { ConditionNode, TickError } from "../tree-node.js";
+import { asPlainNumber, flagFromText, numberFromText, showValue } from "../values.js";
 
 class SetBlackboard extends ConditionNode {
   readonly #source = this.slot.setup.input("value");
@@ -16,9 +16,15 @@ class SetBlackboard extends ConditionNode {
     if (source?.exists && source.value === undefined) return this.fail("BAD_INPUT", `{${sourceKey}} has no value`);
     const value = this.#source.read();
     const target = this.slot.setup.blackboard.entry(key);
-    const holdsNumber = typeof asPlainNumber(target.value) === "number";
-    if (holdsNumber && typeof value === "string") overwrite(target, key, value, this.slot.context.enums);
-    else target.write(value, target.isReal || source?.isReal);
+    if (typeof value === "string" && typeof asPlainNumber(target.value) === "number") {
+      const converted = typeof target.value === "boolean" ? flagFromText(value) : numberFromText(value);
+      if (converted === undefined) {
+        throw new TickError(`"${key}" holds ${showValue(target.value)} and cannot take the text ${showValue(value)}`);
+      }
+      overwrite(target, key, Number(converted), this.slot.context.enums);
+    } else {
+      target.write(value, target.isReal || source?.isReal);
+    }
     return "SUCCESS";
   }
 }

@@ -6,7 +6,7 @@ import type { TickResult } from "../status.js";
 import { DecoratorNode } from "../tree-node.js";
 
 class Loop extends DecoratorNode {
-  readonly #queue = this.slot.setup.input<readonly unknown[] | undefined>("queue");
+  readonly #queue = this.slot.setup.input<readonly unknown[]>("queue");
   readonly #value = this.slot.setup.output("value");
   readonly #ifEmpty = this.slot.setup.input<TickResult>("if_empty");
   #items: readonly unknown[] | undefined;
@@ -21,7 +21,7 @@ class Loop extends DecoratorNode {
     }
     if (!this.#childIsRunning) {
       this.#items ??= this.#queue.read();
-      if (!this.#items || this.#next === this.#items.length) return this.#ifEmpty.read();
+      if (this.#next === this.#items.length) return this.#ifEmpty.read();
       this.#value.write(this.#items[this.#next++]);
     }
     this.slot.setState("RUNNING");
@@ -53,7 +53,7 @@ function loop(id: string, item: z.ZodType): NodeManifest {
     kind: "decorator",
     description: `Runs its child once for each ${value.typeName} in a list, and fails when the child does.`,
     ports: {
-      queue: input(queue.optional().meta({ description, typeName: `${value.typeName}[]`, required: "load" })),
+      queue: input(queue.meta({ description, typeName: `${value.typeName}[]`, required: "load" })),
       if_empty: resultPort("SUCCESS", "What to return when no item is left"),
       value,
     },

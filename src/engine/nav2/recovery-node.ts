@@ -2,10 +2,12 @@ import { z } from "zod";
 import type { NodeManifest } from "../manifest.js";
 import { input } from "../ports.js";
 import type { TickResult } from "../status.js";
-import { type Attempt, ControlNode } from "../tree-node.js";
+import { type Attempt, ControlNode, type TreeNode } from "../tree-node.js";
+import { RoundRobin } from "./round-robin.js";
 
 class RecoveryNode extends ControlNode {
   readonly #retriesPort = this.slot.setup.input<number>("number_of_retries");
+  readonly #rotations = this.children.slice(1).flatMap(rotationsIn);
   #maxRetries = 1;
   #retries = 0;
   #isRecovering = false;
@@ -24,7 +26,7 @@ class RecoveryNode extends ControlNode {
       if (!this.#isRecovering) {
         const result = main.tick();
         if (result === "RUNNING") return result;
-        if (result === "SUCCESS") recovery.reset();
+        if (result === "SUCCESS") this.#rewindRecoveries();
         if (result !== "FAILURE" || this.#retries >= this.#maxRetries) return this.#end(result);
         main.reset();
         this.#isRecovering = true;
@@ -46,12 +48,24 @@ class RecoveryNode extends ControlNode {
     this.#isRecovering = false;
   }
 
+  /** Unlike in Nav2, the next trouble starts again from the first recovery, which is the mildest. */
+  #rewindRecoveries(): void {
+    this.childAt(1).reset();
+    for (const rotation of this.#rotations) rotation.rewind();
+  }
+
   #end(result: TickResult): TickResult {
     this.onHalt();
     this.slot.resetChildren();
     if (result === "SKIPPED") this.slot.setState("IDLE");
     return result;
   }
+}
+
+/** The RoundRobin nodes in a recovery branch, apart from those that another RecoveryNode looks after. */
+function rotationsIn(node: TreeNode): RoundRobin[] {
+  const below = node instanceof RecoveryNode ? [] : node.children.flatMap(rotationsIn);
+  return node instanceof RoundRobin ? [node, ...below] : below;
 }
 
 export const recoveryNode: NodeManifest = {

@@ -4,7 +4,7 @@ import { input } from "../ports.js";
 import type { TickResult } from "../status.js";
 import { ControlNode, type NodeSetup } from "../tree-node.js";
 
-class RoundRobin extends ControlNode {
+export class RoundRobin extends ControlNode {
   readonly #wraps: boolean;
   #position = 0;
   #failures = 0;
@@ -31,7 +31,7 @@ class RoundRobin extends ControlNode {
         return this.finish(result);
       }
     }
-    this.onHalt();
+    this.rewind();
     this.slot.resetChildren();
     if (skipped < length) return "FAILURE";
     this.slot.setState("IDLE");
@@ -39,6 +39,10 @@ class RoundRobin extends ControlNode {
   }
 
   protected override onHalt(): void {
+    this.rewind();
+  }
+
+  rewind(): void {
     this.#position = 0;
     this.#failures = 0;
   }

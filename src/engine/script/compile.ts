@@ -3,7 +3,7 @@ import { TickError } from "../tick-error.js";
 import { asPlainNumber } from "../values.js";
 import { overwrite } from "./assign.js";
 import { applyBinary, applyPrefix, compare, type Enums, isTrue } from "./operators.js";
-import { type Expression, type Link, parseScript } from "./parse.js";
+import { type Expression, parseScript } from "./parse.js";
 
 export { isTrue } from "./operators.js";
 
@@ -16,6 +16,11 @@ interface Compiled {
   readonly gaveReal: () => boolean;
   /** Holds the value of a name or a constant, so that a number can be read without a call. Empty otherwise. */
   readonly entry: Entry;
+}
+
+interface Link {
+  readonly operator: string;
+  readonly operand: Compiled;
 }
 
 interface Scope {
@@ -52,9 +57,13 @@ function compile(expression: Expression, scope: Scope): Compiled {
       return computed(() => applyPrefix(operator, evaluate(operand)));
     }
     case "binary":
-      return computed(compileBinary(expression, scope));
-    case "comparison":
-      return computed(compileComparison(expression, scope));
+    case "comparison": {
+      // The loop stays in this function, because a legal script can recurse through it 1,800 deep.
+      const first = compile(expression.first, scope);
+      const links: Link[] = [];
+      for (const { operator, operand } of expression.links) links.push({ operator, operand: compile(operand, scope) });
+      return computed(expression.type === "binary" ? binary(first, links) : comparison(first, links, scope.enums));
+    }
     case "choice":
       return compileChoice(expression, scope);
     case "assignment":
@@ -92,13 +101,7 @@ function read({ value }: Entry, key: string): unknown {
   return asPlainNumber(value);
 }
 
-function compileLinks(links: readonly Link[], scope: Scope): { operator: string; operand: Compiled }[] {
-  return links.map(({ operator, operand }) => ({ operator, operand: compile(operand, scope) }));
-}
-
-function compileBinary(chain: Of<"binary">, scope: Scope): Script {
-  const first = compile(chain.first, scope);
-  const links = compileLinks(chain.links, scope);
+function binary(first: Compiled, links: readonly Link[]): Script {
   const [only] = links;
   if (only && links.length === 1) {
     const { operator, operand } = only;
@@ -111,10 +114,7 @@ function compileBinary(chain: Of<"binary">, scope: Scope): Script {
   };
 }
 
-function compileComparison(chain: Of<"comparison">, scope: Scope): Script {
-  const { enums } = scope;
-  const first = compile(chain.first, scope);
-  const links = compileLinks(chain.links, scope);
+function comparison(first: Compiled, links: readonly Link[], enums: Enums): Script {
   const [only] = links;
   if (only && links.length === 1) {
     const { operator, operand } = only;

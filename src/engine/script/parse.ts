@@ -1,6 +1,6 @@
 import { ScriptSyntaxError, type Token, tokenAt } from "./tokens.js";
 
-export interface Link {
+interface Link {
   readonly operator: string;
   readonly operand: Expression;
 }
