@@ -63,7 +63,14 @@ export function liveScreen(title: string, simulation: Simulation, scoreboard: Sc
     close() {
       update.clear();
       update.done();
-      console.log([paint("bold", title), "", ...story.map(drawLine), "", drawMap(simulation, trail)].join("\n"));
+      const lines = story.map((line) => drawLine({ ...line, text: wrap(line.text, line.time.length + 2) }));
+      console.log([paint("bold", title), "", ...lines, "", drawMap(simulation, trail)].join("\n"));
     },
   };
+}
+
+/** Breaks text between words, for a column that starts `indent` characters in. */
+function wrap(text: string, indent: number): string {
+  const row = new RegExp(`\\S.{0,${process.stdout.columns - indent - 1}}(?= |$)|\\S+`, "g");
+  return text.match(row)?.join(`\n${" ".repeat(indent)}`) ?? text;
 }

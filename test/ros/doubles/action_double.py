@@ -40,6 +40,7 @@ class ActionDouble:
             self._execute,
             callback_group=ReentrantCallbackGroup(),
             goal_callback=self._on_goal,
+            handle_accepted_callback=self._on_accepted,
             cancel_callback=self._on_cancel,
             result_timeout=10,
         )
@@ -54,8 +55,11 @@ class ActionDouble:
         self._report("cancel", handle)
         return CancelResponse.REJECT if self.script.get("cancel") == "refuse" else CancelResponse.ACCEPT
 
-    async def _execute(self, handle: ServerGoalHandle) -> Any:
+    def _on_accepted(self, handle: ServerGoalHandle) -> None:
         self._report("accepted", handle, goal=plain(handle.request))
+        handle.execute()
+
+    async def _execute(self, handle: ServerGoalHandle) -> Any:
         if self.script.get("single_goal"):
             for replaced in [goal for goal in self._goals if goal.stopping_since is None]:
                 self._end(replaced, "aborted")
