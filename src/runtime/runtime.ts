@@ -17,6 +17,7 @@ import type { Core, Part, PartFactory } from "./part.js";
 import { controlServices } from "./parts/control-services.js";
 import { diagnostics } from "./parts/diagnostics.js";
 import { eventStream } from "./parts/event-stream.js";
+import { executeTree } from "./parts/execute-tree.js";
 import { inputTopics } from "./parts/input-topics.js";
 import { onFinish } from "./parts/on-finish.js";
 import { snapshots } from "./parts/snapshots.js";
@@ -25,7 +26,7 @@ import { DRAIN_MS, RunControl } from "./run-control.js";
 import { type LeafSource, type LoadedTree, loadTreeFile } from "./tree-loader.js";
 import { TwinGuard } from "./twin-guard.js";
 
-const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, diagnostics];
+const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, executeTree, diagnostics];
 const EXIT_UNCONFIRMED = 3;
 
 export interface RuntimeOptions {

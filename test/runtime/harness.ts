@@ -26,7 +26,7 @@ export function startNode(xml, options = {}) {
   const files = { "tree.xml": xml.includes("<root") ? xml : document(xml), ...options.files };
   const events = [];
   const runtime = new Runtime({
-    transport: graph.node(name),
+    transport: options.transport ?? graph.node(name),
     parameters: parametersSchema.parse({ tree: "tree.xml", ...parameters }),
     processId: (++processes * 0x9e3779b1).toString(16).padEnd(16, "a"),
     settleMs,

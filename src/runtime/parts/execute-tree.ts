@@ -1,0 +1,86 @@
+import type { GoalId, RosEvent, TerminalStatus } from "../../ros/transport.js";
+import { describeGoal, type RuntimeEvent } from "../events.js";
+import { parseJsonObject } from "../json-topic.js";
+import { LoadError } from "../load-error.js";
+import type { Core, Part } from "../part.js";
+
+const TYPE = "btcpp_ros2_interfaces/action/ExecuteTree";
+const NODE_STATUS = { idle: 0, success: 2, failure: 3 } as const;
+
+interface Execution {
+  isCanceling: boolean;
+  ending?: RuntimeEvent & { kind: "runEnded" };
+}
+
+/** `~/execute`, for BehaviorTree.ROS2's clients, where its interfaces are installed. The goal's id is the run's. */
+export function executeTree(core: Core): Part {
+  const { link, runs } = core;
+  if (link.describe(`${TYPE}_Goal`) === undefined) return {};
+  const action = link.open({ kind: "actionServer", type: TYPE, name: "~/execute" });
+  const executions = new Map<GoalId, Execution>();
+  let feedback: string | undefined;
+
+  function finish(goalId: GoalId, status: TerminalStatus, nodeStatus: number, message: string): void {
+    executions.delete(goalId);
+    const result = { node_status: { status: nodeStatus }, return_message: message };
+    link.send({ kind: "finishGoal", goalId, status, result });
+  }
+
+  function begin({ goalId, goal }: RosEvent & { kind: "goalRequested" }): void {
+    link.send({ kind: "acceptGoal", goalId, accepted: !core.isExiting });
+    if (core.isExiting) return;
+    const payload = String(goal.payload ?? "");
+    const json = parseJsonObject({ data: payload });
+    try {
+      const tree = goal.target_tree ? runs.main.sibling(String(goal.target_tree)) : undefined;
+      runs.start({ id: goalId, tree, values: Object.entries({ payload, ...(typeof json === "object" && json) }) });
+      executions.set(goalId, { isCanceling: false });
+    } catch (error) {
+      if (!(error instanceof LoadError)) throw error;
+      // Accepted and aborted, because a rejection cannot say why.
+      finish(goalId, "aborted", NODE_STATUS.idle, error.message);
+    }
+  }
+
+  function conclude(
+    goalId: GoalId,
+    { outcome, reason }: RuntimeEvent & { kind: "runEnded" },
+    isCanceling: boolean,
+  ): void {
+    const unconfirmed = link.ledger.openGoals.filter(({ state }) => state === "unconfirmed");
+    const message = [
+      reason ? [reason.node, reason.code, reason.message].filter(Boolean).join(": ") : "The tree succeeded.",
+      ...unconfirmed.map((goal) => `The end of ${describeGoal(goal)} is unconfirmed.`),
+    ].join(" ");
+    if (outcome === "succeeded") finish(goalId, "succeeded", NODE_STATUS.success, message);
+    else if (outcome === "stopped") finish(goalId, isCanceling ? "canceled" : "aborted", NODE_STATUS.idle, message);
+    else finish(goalId, "aborted", NODE_STATUS.failure, message);
+  }
+
+  return {
+    handle(event) {
+      if (event.kind === "goalRequested" && event.action === action) begin(event);
+      const cancelled = event.kind === "cancelRequested" && executions.get(event.goalId);
+      if (!cancelled) return;
+      cancelled.isCanceling = true;
+      if (cancelled.ending === undefined) runs.stop("STOPPED", `The goal on ${action} was cancelled.`);
+    },
+    observe(event) {
+      const execution = executions.get(String(event.run));
+      if (execution && event.kind === "runEnded") execution.ending = event;
+      if (execution && event.kind === "status") {
+        const { state, running, waiting_for: waitingFor } = event.status;
+        feedback = [state, [...waitingFor, ...running].join(", ")].filter(Boolean).join(": ");
+      }
+    },
+    flush(isLast) {
+      for (const [goalId, { ending, isCanceling }] of executions) {
+        const isLatest = runs.id === goalId;
+        if (isLatest && feedback) link.send({ kind: "sendFeedback", goalId, feedback: { message: feedback } });
+        // The result waits for the run's cancels, so that a client which hears it knows that the robot has stopped.
+        if (ending && (isLast || !isLatest || runs.state !== "stopping")) conclude(goalId, ending, isCanceling);
+      }
+      feedback = undefined;
+    },
+  };
+}
