@@ -60,7 +60,7 @@ describe("the demo", () => {
     const { code, text, results } = await run("open", { isTTY: true, interruptAt: "Sent the goal" });
     expect(text).toMatch(/██ +●→(· )+G +██/);
     expect(text).toContain("├─ ● NavigateDirect  running");
-    expect(text).toContain("has ended (canceled)");
+    expect(text).toMatch(/has ended\s+\(canceled\)/);
     expect([code, results[0]]).toEqual([0, "NavigateDirect halted"]);
   });
 
