@@ -48,7 +48,7 @@ generate_messages() {
   fail "ROS 2 is not sourced. Run: source /opt/ros/<distro>/setup.bash"
 mkdir -p "$dest"
 cd "$dest"
-[ ! -e src ] || [ -e .staged ] || fail "$dest holds files that this script did not put there. Name a new folder."
+[ -e .staged ] || [ -z "$(ls -A)" ] || fail "$dest holds files that this script did not put there. Name a new folder."
 touch .staged COLCON_IGNORE
 
 rm -rf dist tsconfig.source.json

@@ -22,7 +22,7 @@ export function writeCdr(definition: Definition, message: Message): Buffer {
   return writer.written();
 }
 
-// @foxglove/rosmsg2-serialization's writer would cut non-ASCII text short, and turn a wrong value into a default.
+// The usual library, @foxglove/rosmsg2-serialization, would cut non-ASCII text short, and turn a wrong value into a default.
 class Writer {
   #bytes = Buffer.alloc(512);
   #view = new DataView(this.#bytes.buffer);
@@ -80,14 +80,14 @@ class Writer {
     else if (type === "string" || type === "wstring") this.#string(type, maxStringLength, value);
     else if (type !== "bool") this.#number(type, value);
     else if (value === undefined || typeof value === "boolean") this.#number("uint8", value ? 1 : 0);
-    else throw misfit("a bool", value);
+    else throw misfit("of type bool", value);
   }
 
   #string(type: Primitive, maxLength: number, value: unknown = ""): void {
     // C would end the text at a NUL.
-    if (typeof value !== "string" || value.includes("\0")) throw misfit(`a ${type}`, value);
+    if (typeof value !== "string" || value.includes("\0")) throw misfit(`of type ${type}`, value);
     const length = type === "string" ? Buffer.byteLength(value) : value.length;
-    if (length > maxLength) throw misfit(`a ${type} of length ${maxLength} at most`, value);
+    if (length > maxLength) throw misfit(`of type ${type}<=${maxLength}`, value);
     if (type === "string") {
       this.#number("uint32", length + 1);
       const at = this.#reserve(1, length + 1);
@@ -100,7 +100,8 @@ class Writer {
 
   #number(type: NumberType, value: unknown = 0): void {
     const { bytes, holds, write } = NUMBERS[type];
-    if ((typeof value !== "number" && typeof value !== "bigint") || !holds(value)) throw misfit(`a ${type}`, value);
+    if ((typeof value !== "number" && typeof value !== "bigint") || !holds(value))
+      throw misfit(`of type ${type}`, value);
     const at = this.#reserve(bytes, bytes);
     write(this.#view, at, value);
   }

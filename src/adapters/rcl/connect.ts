@@ -53,7 +53,9 @@ export async function connect(argv: readonly string[], onFault: (error: unknown)
       transport,
       parameters,
       useSimTime,
-      declareParameters: (values) => declareReadOnly(rclnodejs, builtIn, values),
+      declareParameters(values) {
+        if (!transport.closed) declareReadOnly(rclnodejs, builtIn, values);
+      },
       rosout(level, text) {
         if (transport.closed) return;
         const stamp = nsToStamp(BigInt(Date.now()) * 1_000_000n);

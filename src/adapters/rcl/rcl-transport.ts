@@ -90,6 +90,7 @@ export class RclTransport implements Transport {
   close(): Promise<void> {
     this.#deliver = undefined;
     clearInterval(this.#watchdog);
+    this.#time.stop();
     this.#closing ??= sleep(LINGER_MS).then(() => this.#node.shutDown());
     return this.#closing;
   }
@@ -151,8 +152,8 @@ export class RclTransport implements Transport {
   }
 
   #emit(event: RosEvent): void {
-    // A goal that a restarted server accepted must not be put down to the server before it.
-    if (event.kind === "goalReply") this.#discovery.checkAction(event.server);
+    // What a new server says must not come before the news of it, or be put down to the server before it.
+    if (event.kind === "goalReply" || event.kind === "goalStatuses") this.#discovery.checkAction(event.server);
     this.#node.guard(() => this.#deliver?.(event));
   }
 }

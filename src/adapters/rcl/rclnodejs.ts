@@ -62,6 +62,7 @@ export interface Addon {
   setRosTimeOverrideIsEnabled(clock: Handle, enabled: boolean): void;
   setRosTimeOverride(clock: Handle, time: Handle): void;
   createTimer(clock: Handle, context: Handle, periodNs: bigint, autostart: boolean): Handle;
+  timerGetTimeUntilNextCall(timer: Handle): bigint;
   isTimerReady(timer: Handle): boolean;
   callTimer(timer: Handle): void;
 

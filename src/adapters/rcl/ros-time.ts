@@ -7,6 +7,10 @@ import { Subscription } from "./topics.js";
 const ROS_TIME = 1;
 const STEADY_TIME = 3;
 const NS_PER_SEC = 1_000_000_000n;
+/** Node's timers count whole milliseconds, which is too coarse for a shorter period. */
+const SHORTEST_SLEEP_MS = 10;
+/** For the same reason they can wake early, which would cost a second sleep. */
+const EARLY_WAKE_MS = 0.5;
 
 export function nsToStamp(ns: bigint): Stamp {
   return { sec: Number(ns / NS_PER_SEC), nanosec: Number(ns % NS_PER_SEC) };
@@ -17,6 +21,7 @@ export class RosTime {
   readonly clock: Handle;
   readonly #node: RosNode;
   readonly #timerClock: Handle;
+  #sleeping: NodeJS.Timeout | undefined;
 
   constructor(node: RosNode, useSimTime: boolean) {
     this.#node = node;
@@ -34,11 +39,32 @@ export class RosTime {
   every(periodMs: number, callback: () => void): void {
     const { addon, context } = this.#node;
     const timer = addon.createTimer(this.#timerClock, context.handle, BigInt(Math.round(periodMs * 1e6)), true);
-    this.#node.wait("_timers", timer, () => {
+    const fire = (): void => {
       if (!addon.isTimerReady(timer)) return;
       addon.callTimer(timer);
       callback();
-    });
+    };
+    if (this.#timerClock === this.clock || periodMs < SHORTEST_SLEEP_MS) {
+      this.#node.wait("_timers", timer, fire);
+      return;
+    }
+    // Waking through the executor's thread takes twice the processor time of sleeping here until the timer is due.
+    const sleep = (): void => {
+      this.#sleeping = setTimeout(
+        () => {
+          this.#node.guard(fire);
+          if (this.#sleeping) sleep();
+        },
+        Math.max(1, Math.ceil(Number(addon.timerGetTimeUntilNextCall(timer)) / 1e6 + EARLY_WAKE_MS)),
+      );
+    };
+    sleep();
+  }
+
+  /** Leaves nothing of the timer in Node's event loop. */
+  stop(): void {
+    clearTimeout(this.#sleeping);
+    this.#sleeping = undefined;
   }
 
   #followSimulator(): void {
