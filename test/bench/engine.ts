@@ -21,7 +21,7 @@ interface PeerAnswer {
   readonly sizes: readonly { tickNs: number; loadNs: number }[];
 }
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const BATCHES = 5;
 const BATCH_NS = 50e6;
 const SIZES = [1000, 10_000, 100_000];
@@ -78,7 +78,7 @@ export async function run(): Promise<void> {
     return [`each of ${size.toLocaleString("en")} nodes`, row];
   });
   console.table(Object.fromEntries(sizeRows));
-  console.log(`Allocated by a quiet tick: ${rounded(bytesPerQuietTick())} bytes`);
+  console.log(`Allocated by a quiet tick: ${Math.round(bytesPerQuietTick())} bytes`);
 }
 
 /** `check` is the peer's result and blackboard after 1,000 ticks. Ours must be the same, or the work was not. */
@@ -86,6 +86,7 @@ function timeTicks(xml: string, check: object): Times {
   const tree = load(xml, startValues);
   const status = Array.from({ length: 1000 }, () => tree.tick()).at(-1);
   deepStrictEqual({ status, ...Object.fromEntries([..."abcr"].map((key) => [key, tree.blackboard.get(key)])) }, check);
+  collectGarbage();
   const ns = nanosecondsPerCall(() => tree.tick());
   let changes = 0;
   tree.observe(() => changes++);
@@ -115,9 +116,12 @@ function bytesPerNode(size: number): number {
 function bytesPerQuietTick(): number {
   const tree = load(quietTree, startValues);
   nanosecondsPerCall(() => tree.tick());
-  const before = collectGarbage();
-  for (let tick = 0; tick < 10_000; tick++) tree.tick();
-  return (getHeapStatistics().used_heap_size - before) / 10_000;
+  const windows = Array.from({ length: BATCHES }, () => {
+    const before = collectGarbage();
+    for (let tick = 0; tick < 50_000; tick++) tree.tick();
+    return (getHeapStatistics().used_heap_size - before) / 50_000;
+  });
+  return median(windows);
 }
 
 /** Gives the bytes left on the heap. */

@@ -14,10 +14,11 @@ export class ScriptSyntaxError extends Error {
   }
 }
 
+/** Longest first. A token carries one of these very strings, which compare much faster than slices of the script. */
+const SYMBOLS = [":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "..", ..."+-*/=<>!~&|^?:;()"];
 const SPACE = /\s*/y;
 const PATTERNS = [
   ["name", /[\p{L}_@][\p{L}\p{M}\p{N}_]*/uy],
-  ["symbol", /[-+*/:=!<>]=|&&|\|\||\.\.|[-+*/=<>!~&|^?:;()]/y],
   ["number", /0[xX][\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y],
   ["string", /'[^']*'/y],
 ] as const;
@@ -35,6 +36,8 @@ export function tokenAt(script: string, from: number): Token {
     }
     return { kind, text: script.slice(offset, end), offset };
   }
+  const symbol = SYMBOLS.find((text) => script.startsWith(text, offset));
+  if (symbol !== undefined) return { kind: "symbol", text: symbol, offset };
   throw new ScriptSyntaxError(explain(String.fromCodePoint(script.codePointAt(offset) ?? 0)), offset);
 }
 
