@@ -1,0 +1,22 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+export function percentile(values: readonly number[], share: number) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return sorted[Math.max(0, Math.ceil(sorted.length * share) - 1)] ?? NaN;
+}
+
+export const rounded = (value: number, digits = 2) => Number(value.toFixed(digits));
+
+/** The live heap, after a full collection. */
+export function heapMb() {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+  return rounded(process.memoryUsage().heapUsed / 2 ** 20, 1);
+}
+
+/** This process's CPU time, which a busy machine disturbs less than it does the time on the wall. */
+export function cpuMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
