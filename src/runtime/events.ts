@@ -54,7 +54,8 @@ export type LogLevel = "info" | "warn" | "error";
 
 export type Happening =
   | ({ readonly kind: "input"; readonly seq: number; readonly input: Input } & Clocks)
-  | { readonly kind: "command"; readonly command: Command }
+  /** `fromTree` marks a message that a leaf published, as against the node's own reports. */
+  | { readonly kind: "command"; readonly command: Command; readonly fromTree?: true }
   /** The tree that the uids and paths of later events belong to. */
   | { readonly kind: "tree"; readonly file: string; readonly treeId: string; readonly root: NodeOutline }
   /** Just before a run's first tick. Every node is IDLE. */

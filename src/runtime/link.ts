@@ -79,13 +79,13 @@ export class Link implements LeafHost {
   flush(clear: boolean): void {
     for (const command of this.ledger.flush(this.steadyMs, clear)) this.send(command);
     for (const command of this.#calls.flush(this.steadyMs)) this.send(command);
-    if (this.#outbox.length > 0) for (const command of this.#outbox.splice(0)) this.send(command);
+    if (this.#outbox.length > 0) for (const command of this.#outbox.splice(0)) this.send(command, true);
   }
 
   /** Sends at once. Leaves cannot: what they ask for waits for `flush`. */
-  send(command: Command): void {
+  send(command: Command, fromTree?: true): void {
     this.#transport.send(command);
-    this.#emit({ kind: "command", command });
+    this.#emit({ kind: "command", command, fromTree });
   }
 
   clockJumpedBack(): void {
