@@ -68,7 +68,8 @@ export function parseCases(text: string, file: string): Case[] {
 function splitCases(text: string, file: string): { place: string; json: unknown }[] {
   const lines = text.split(/\r\n?|\n/).map((line, index) => ({ place: `${file}:${index + 1}`, line: line.trim() }));
   const filled = lines.filter(({ line }) => line !== "");
-  if (!/^(\[|\{$)/.test(filled[0]?.line ?? "")) {
+  const opensDocument = /^\[|[{[,]$/.test(filled[0]?.line ?? "");
+  if (!opensDocument) {
     return filled.map(({ place, line }) => ({ place, json: parseJson(line, place, "Write one whole case a line") }));
   }
   const documents = [parseJson(text, file, "Put several cases in one list, or write one a line")].flat();

@@ -7,7 +7,6 @@ import sys
 import behaviortreepy as bt
 
 
-
 def register(factory, leaf_id, leaf, events):
     positions = {}
 

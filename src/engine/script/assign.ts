@@ -3,15 +3,19 @@ import { TickError } from "../tick-error.js";
 import { asPlainNumber, showValue } from "../values.js";
 import { type Enums, toNumber } from "./operators.js";
 
-/** Writes to an entry that has a value, keeping its kind: an integer refuses a fraction, and text refuses a number. */
-export function overwrite(entry: Entry, key: string, value: unknown, enums: Enums): void {
+/**
+ * Writes to an entry that has a value, keeping its kind: an integer refuses a fraction, and text refuses a number.
+ * Gives the stored value as a script would read it.
+ */
+export function overwrite(entry: Entry, key: string, value: unknown, enums: Enums): unknown {
   const held = entry.value;
   if (typeof held === "number" && typeof value === "number" && (entry.isReal || Number.isInteger(value))) {
     entry.value = value;
     entry.writes++;
-  } else {
-    convertAndWrite(entry, key, value, enums);
+    return value;
   }
+  convertAndWrite(entry, key, value, enums);
+  return asPlainNumber(entry.value);
 }
 
 function convertAndWrite(entry: Entry, key: string, value: unknown, enums: Enums): void {

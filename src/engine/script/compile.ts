@@ -40,7 +40,7 @@ export function compileScript(text: string, blackboard: Blackboard, enums = NO_E
   const last = statements.pop() as Script;
   if (statements.length === 0) return last;
   return () => {
-    for (const statement of statements) statement();
+    for (let index = 0; index < statements.length; index++) (statements[index] as Script)();
     return last();
   };
 }
@@ -62,6 +62,7 @@ function compile(expression: Expression, scope: Scope): Compiled {
       const first = compile(expression.first, scope);
       const links: Link[] = [];
       for (const { operator, operand } of expression.links) links.push({ operator, operand: compile(operand, scope) });
+      if (links.length === 1) return computed(pair(expression.type, first, links[0] as Link, scope.enums));
       return computed(expression.type === "binary" ? binary(first, links) : comparison(first, links, scope.enums));
     }
     case "choice":
@@ -81,17 +82,21 @@ function computed(run: Script, gaveReal = always): Compiled {
   return { run, gaveReal, entry: EMPTY };
 }
 
+function stored(entry: Entry, run: Script): Compiled {
+  return { run, gaveReal: () => entry.isReal, entry };
+}
+
 function constant(value: number | string, isReal: boolean): Compiled {
   const entry = new Entry();
-  entry.write(value);
-  return { run: () => value, gaveReal: () => isReal, entry };
+  entry.write(value, isReal);
+  return stored(entry, () => value);
 }
 
 function compileName(key: string, { blackboard, enums }: Scope): Compiled {
   const enumValue = enums.get(key);
   if (enumValue !== undefined) return constant(enumValue, true);
   const entry = blackboard.entry(key);
-  return { run: () => read(entry, key), gaveReal: () => entry.isReal, entry };
+  return stored(entry, () => read(entry, key));
 }
 
 function read({ value }: Entry, key: string): unknown {
@@ -102,24 +107,17 @@ function read({ value }: Entry, key: string): unknown {
 }
 
 function binary(first: Compiled, links: readonly Link[]): Script {
-  const [only] = links;
-  if (only && links.length === 1) {
-    const { operator, operand } = only;
-    return () => applyBinary(operator, evaluate(first), evaluate(operand));
-  }
   return () => {
     let value = evaluate(first);
-    for (const { operator, operand } of links) value = applyBinary(operator, value, evaluate(operand));
+    for (let index = 0; index < links.length; index++) {
+      const { operator, operand } = links[index] as Link;
+      value = applyBinary(operator, value, evaluate(operand));
+    }
     return value;
   };
 }
 
 function comparison(first: Compiled, links: readonly Link[], enums: Enums): Script {
-  const [only] = links;
-  if (only && links.length === 1) {
-    const { operator, operand } = only;
-    return () => (compare(operator, evaluate(first), evaluate(operand), enums) ? 1 : 0);
-  }
   return () => {
     let left = evaluate(first);
     for (const { operator, operand } of links) {
@@ -131,18 +129,34 @@ function comparison(first: Compiled, links: readonly Link[], enums: Enums): Scri
   };
 }
 
+/** A chain of one link, which most are. `evaluate` is written out, so that the JIT learns what each side calls. */
+function pair(type: "binary" | "comparison", first: Compiled, { operator, operand }: Link, enums: Enums): Script {
+  const { entry: left, run: runLeft } = first;
+  const { entry: right, run: runRight } = operand;
+  if (type === "binary") {
+    return () => {
+      const a = typeof left.value === "number" ? left.value : runLeft();
+      return applyBinary(operator, a, typeof right.value === "number" ? right.value : runRight());
+    };
+  }
+  return () => {
+    const a = typeof left.value === "number" ? left.value : runLeft();
+    return compare(operator, a, typeof right.value === "number" ? right.value : runRight(), enums) ? 1 : 0;
+  };
+}
+
 function compileChoice(choice: Of<"choice">, scope: Scope): Compiled {
   const test = compile(choice.test, scope).run;
   const yes = compile(choice.yes, scope);
   const no = compile(choice.no, scope);
   let taken = yes;
-  const run = (): unknown => {
+  const gaveReal = (): boolean => taken.gaveReal();
+  return computed(() => {
     const value = test();
     // Here alone BehaviorTree.CPP takes any text as true, and trees may lean on that.
     taken = (typeof value === "string" ? value !== "" : isTrue(value)) ? yes : no;
     return evaluate(taken);
-  };
-  return computed(run, () => taken.gaveReal());
+  }, gaveReal);
 }
 
 function compileAssignment({ operator, target, value }: Of<"assignment">, scope: Scope): Compiled {
@@ -155,15 +169,16 @@ function compileAssignment({ operator, target, value }: Of<"assignment">, scope:
   const key = target.name;
   const entry = blackboard.entry(key);
   const source = compile(value, scope);
+  const { entry: sourceEntry, run: runSource } = source;
   const creates = operator === ":=";
   const arithmetic = creates || operator === "=" ? undefined : operator.charAt(0);
-  const run = (): unknown => {
+  const gaveReal = (): boolean => entry.isReal;
+  return computed(() => {
     if (!creates && !entry.exists) throw new TickError(`"${key}" does not exist. Create it with ":="`);
-    let result = evaluate(source);
+    let result = typeof sourceEntry.value === "number" ? sourceEntry.value : runSource();
     if (arithmetic !== undefined) result = applyBinary(arithmetic, read(entry, key), result);
-    if (entry.value === undefined) entry.write(result, source.gaveReal());
-    else overwrite(entry, key, result, enums);
-    return asPlainNumber(entry.value);
-  };
-  return computed(run, () => entry.isReal);
+    if (entry.value !== undefined) return overwrite(entry, key, result, enums);
+    entry.write(result, source.gaveReal());
+    return result;
+  }, gaveReal);
 }
