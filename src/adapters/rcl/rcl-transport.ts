@@ -18,6 +18,7 @@ import type { RosTime } from "./ros-time.js";
 
 /** Time for the last messages to be sent again if they were lost, and for clients to collect their results. */
 const LINGER_MS = 150;
+const EARLY_WATCHDOG_MS = 15;
 
 /** The `Transport` on real ROS 2. */
 export class RclTransport implements Transport {
@@ -61,14 +62,20 @@ export class RclTransport implements Transport {
   start(tickPeriodMs: number, deliver: (event: RosEvent) => void): void {
     if (this.closed) return;
     this.#deliver = deliver;
+    let watchedMs = performance.now();
+    const watch = (): void => {
+      watchedMs = performance.now();
+      this.#watchdog?.refresh();
+      this.#node.guard(() => this.#discovery.poll());
+      this.#emit({ kind: "watchdog" });
+    };
+    this.#watchdog = setTimeout(watch, WATCHDOG_PERIOD_MS);
     this.#time.every(tickPeriodMs, () => {
       for (const subscription of this.#endpoints.subscriptions.values()) subscription.deliverLatest();
       this.#emit({ kind: "tick" });
+      // Waking up is most of what an idle node costs, so a watchdog that is nearly due shares this wake-up.
+      if (performance.now() - watchedMs >= WATCHDOG_PERIOD_MS - EARLY_WATCHDOG_MS) watch();
     });
-    this.#watchdog = setInterval(() => {
-      this.#node.guard(() => this.#discovery.poll());
-      this.#emit({ kind: "watchdog" });
-    }, WATCHDOG_PERIOD_MS);
     this.#reportFailuresSoon();
     this.#node.spin();
   }
@@ -89,7 +96,8 @@ export class RclTransport implements Transport {
 
   close(): Promise<void> {
     this.#deliver = undefined;
-    clearInterval(this.#watchdog);
+    clearTimeout(this.#watchdog);
+    this.#watchdog = undefined;
     this.#time.stop();
     this.#closing ??= sleep(LINGER_MS).then(() => this.#node.shutDown());
     return this.#closing;
