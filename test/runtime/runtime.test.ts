@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
+import { defineTopicLeaf } from "../../src/leaves/topic-leaf.js";
 import { narrate } from "../../src/runtime/narrate.js";
 import { document, serve, startNode } from "./harness.js";
 
@@ -107,6 +108,43 @@ describe("run control", () => {
     const node = startNode(xml, { parameters: { on_finish: "exit" } });
     node.graph.advance(200);
     expect(node.of("exit")).toMatchObject([{ code }]);
+  });
+});
+
+describe("a tree on the node", () => {
+  it("that retries without limit within one tick still hears a topic, and can still be stopped", () => {
+    const Go = defineTopicLeaf({
+      id: "Go",
+      message: { type: "std_msgs/msg/Bool" },
+      topic: "go",
+      maxAgeS: 1,
+      succeedIf: ({ data }) => data,
+    });
+    const xml = `<root><BehaviorTree ID="Main">
+      <RetryUntilSuccessful num_attempts="-1"><Go/></RetryUntilSuccessful></BehaviorTree></root>`;
+    const node = startNode(xml, { leaves: [Go], observers: [] });
+    const talker = node.graph.node("/talker");
+    talker.open([{ kind: "publisher", name: "/go", type: "std_msgs/msg/Bool", latched: true }]);
+    talker.send({ kind: "publish", topic: "/go", message: { data: false } });
+    node.graph.advance(200);
+    expect(node.call("stop").success).toBe(true);
+    node.call("start");
+    node.graph.advance(800);
+    expect(node.runtime.status.state).toBe("running");
+    talker.send({ kind: "publish", topic: "/go", message: { data: true } });
+    node.untilState("succeeded", 50);
+  });
+
+  it("can use a ROS leaf in any subtree, with no keys passed down for it", () => {
+    const graph = new MemoryGraph();
+    serve(graph, "/work", { durationMs: 10, outcome: "aborted" });
+    const xml = `<root BTCPP_format="4" main_tree_to_execute="A">
+      <BehaviorTree ID="A"><SubTree ID="B" _autoremap="true"/></BehaviorTree>
+      <BehaviorTree ID="B"><SubTree ID="C"/></BehaviorTree>
+      <BehaviorTree ID="C"><Work error="{@error}"/></BehaviorTree></root>`;
+    const node = startNode(xml, { graph });
+    node.untilState("failed");
+    expect([node.runtime.status.reason.node, node.get("error")]).toEqual(["B/C/Work", "ABORTED"]);
   });
 });
 
