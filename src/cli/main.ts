@@ -1,7 +1,9 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
+import { RecordingError } from "../record/recording-error.js";
 import { EndpointError } from "../ros/transport.js";
 import { LoadError } from "../runtime/load-error.js";
+import { printable } from "../xml/diagnostic.js";
 import { UserError } from "./user-error.js";
 import { VERSION } from "./version.js";
 
@@ -40,6 +42,7 @@ function defineProgram(rosArguments: readonly string[]): Command {
   program
     .command("demo [scenario]")
     .description("run a shipped tree on the built-in simulated robot, with no ROS")
+    .option("--record <file>", "record it to this MCAP file or folder")
     .action(async (scenario, options) => {
       process.exitCode = await (await import("./commands/demo.js")).demo(scenario, options);
     });
@@ -85,6 +88,32 @@ function defineProgram(rosArguments: readonly string[]): Command {
       process.exitCode = await (await import("./commands/nodes.js")).nodes(options);
     });
 
+  withLeafOptions(program.command("replay <recording>"))
+    .description("feed a recording to a fresh runtime, and report the first difference")
+    .option("--tree <file>", "show where this edited tree would first have acted differently")
+    .option("--json", "print one JSON object")
+    .action(async (recording, options) => {
+      process.exitCode = await (await import("./commands/replay.js")).replay(recording, options);
+    });
+
+  program
+    .command("why <recording>")
+    .description("explain the latest run in a recording, or in a folder of them")
+    .option("--run <id>", "explain this run")
+    .addOption(new Option("--at <time>", "explain the run at this ROS time, time of day or date").conflicts("run"))
+    .option("--json", "print one JSON object")
+    .action(async (recording, options) => {
+      process.exitCode = await (await import("./commands/why.js")).why(recording, options);
+    });
+
+  program
+    .command("stats <recordings...>")
+    .description("show each Fallback's success rates and durations, over files and folders")
+    .option("--json", "print one JSON object")
+    .action(async (recordings, options) => {
+      process.exitCode = await (await import("./commands/stats.js")).stats(recordings, options);
+    });
+
   return program;
 }
 
@@ -100,6 +129,9 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+  } else if (error instanceof RecordingError) {
+    const cause = error.cause ? `: ${(await import("./files.js")).describeFileError(error.cause)}` : "";
+    process.stderr.write(`bt-bridge: ${printable(error.message + cause)}\n`, () => process.exit(EXIT_USAGE));
   } else if (error instanceof UserError || error instanceof EndpointError || error instanceof LoadError) {
     // Diagnostics begin with their place, where editors look for it.
     const text = error instanceof LoadError ? error.message : `bt-bridge: ${error.message}`;

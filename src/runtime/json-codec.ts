@@ -8,3 +8,44 @@ export function toJsonValue(value: unknown): unknown {
   if (typeof value === "number" && !Number.isFinite(value)) return { $number: String(value) };
   return value;
 }
+
+const TYPED_ARRAYS = new Map(
+  [
+    ...[Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint32Array],
+    ...[BigInt64Array, BigUint64Array, Float32Array, Float64Array],
+  ].map((type) => [`$${type.name}`, type as new (buffer: ArrayBuffer) => ArrayBufferView]),
+);
+
+/**
+ * A whole message as JSON can hold it, so that `fromJson` gives it back exactly. A typed array is tagged with its type
+ * and holds its bytes in base64. A real key that starts with `$` gets a second one.
+ */
+export function toJson(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return toJsonValue(value);
+  if (Array.isArray(value)) return value.map(toJson);
+  if (ArrayBuffer.isView(value)) {
+    const bytes = Buffer.from(value.buffer, value.byteOffset, value.byteLength);
+    return { [`$${(value as Uint8Array)[Symbol.toStringTag]}`]: bytes.toString("base64") };
+  }
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return Object.fromEntries(fields.map(([key, field]) => [key.startsWith("$") ? `$${key}` : key, toJson(field)]));
+}
+
+/** The inverse of `toJson`. Throws on a tag that it does not know. */
+export function fromJson(json: unknown): unknown {
+  if (typeof json !== "object" || json === null) return json;
+  if (Array.isArray(json)) return json.map(fromJson);
+  const fields = Object.entries(json);
+  const [first] = fields;
+  if (first?.[0].startsWith("$") && !first[0].startsWith("$$")) return untag(first[0], String(first[1]));
+  return Object.fromEntries(fields.map(([key, field]) => [key.startsWith("$") ? key.slice(1) : key, fromJson(field)]));
+}
+
+function untag(tag: string, text: string): unknown {
+  if (tag === "$bigint") return BigInt(text);
+  if (tag === "$number") return Number(text);
+  const TypedArray = TYPED_ARRAYS.get(tag);
+  if (TypedArray === undefined) throw new Error(`unknown tag ${tag}`);
+  // The copy has a buffer to itself, where a small Buffer is an unaligned slice of a shared one.
+  return new TypedArray(new Uint8Array(Buffer.from(text, "base64")).buffer);
+}

@@ -2,8 +2,10 @@ import { type Connection, connect } from "../../adapters/rcl/connect.js";
 import type { LogLevel, Observer } from "../../runtime/events.js";
 import { narrate } from "../../runtime/narrate.js";
 import type { Runtime } from "../../runtime/runtime.js";
+import { attach } from "../attachments.js";
 import { openLog } from "../logger.js";
 import { flattenParameters, readParameters } from "../node-parameters.js";
+import type { Attached } from "../start-recording.js";
 import { startRuntime } from "../start-runtime.js";
 
 /** Long enough, on a real graph, to find most goals that an earlier process left running. */
@@ -14,6 +16,7 @@ export async function run(tree: string | undefined, rosArguments: readonly strin
   const log = await openLog();
   let runtime: Runtime | undefined;
   let connection: Connection | undefined;
+  let attached: Attached | undefined;
   let earlyShutdown: { cause: string; exitCode: number } | undefined;
 
   function say(level: LogLevel, message: string, fields: object = {}): void {
@@ -46,10 +49,13 @@ export async function run(tree: string | undefined, rosArguments: readonly strin
       onExit = (event) => event.kind === "exit" && resolve(event.code);
     });
     const observers = [logEvents, onExit];
-    runtime = await startRuntime({ transport: connection.transport, parameters, settleMs: SETTLE_MS, observers });
+    attached = await attach({ transport: connection.transport, parameters, settleMs: SETTLE_MS, observers }, say);
+    runtime = await startRuntime(attached.options);
     if (earlyShutdown) runtime.step({ kind: "shutdown", ...earlyShutdown });
     return await exited;
   } finally {
+    // First, since it may still have something to say on /rosout.
+    await attached?.close();
     await connection?.transport.close();
     await log.close();
   }

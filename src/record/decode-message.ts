@@ -1,0 +1,92 @@
+import type { NodeState } from "../engine/status.js";
+import type { Clocks, Command } from "../ros/transport.js";
+import type { GoalSummary, Input, NodeOutline, RuntimeEvent, StatusChange } from "../runtime/events.js";
+import { fromJson } from "../runtime/json-codec.js";
+import type { Message, Stored } from "./format.js";
+
+/** An event as it was recorded. `recap` marks one that is repeated for a reader who has missed what came before. */
+export type RecordedEvent = Exclude<RuntimeEvent, { kind: "input" }> & { readonly recap?: boolean };
+
+export type Start = { readonly kind: "start" } & Omit<Stored<"start">, "rosNs"> & Clocks;
+export type Answer = { readonly kind: "answer" } & Stored<"answer">;
+export type RecordedInput = { readonly kind: "input"; readonly seq: number; readonly input: Input } & Clocks;
+export type Gap = { readonly kind: "gap"; readonly why: string };
+
+export type Decoded = Start | Answer | RecordedInput | Gap | RecordedEvent;
+
+const STATES: Readonly<Record<string, NodeState>> = { I: "IDLE", R: "RUNNING", S: "SUCCESS", F: "FAILURE" };
+
+/** Turns the messages of one part, taken in order, back into the runtime's types. It throws on one that is damaged. */
+export function messageDecoder(): (message: Message) => Decoded {
+  let paths = new Map<number, string>();
+
+  function decodeChange(text: string): StatusChange {
+    const uid = Number.parseInt(text, 10);
+    const node = paths.get(uid);
+    const previous = STATES[text.charAt(text.length - 2)];
+    const status = STATES[text.charAt(text.length - 1)];
+    if (node === undefined || !previous || !status) throw new Error(`"${text}" is no change of this tree`);
+    return { uid, node, previous, status };
+  }
+
+  return ({ channel: kind, body }) => {
+    if (kind === "input") {
+      const { seq, rosNs, steadyMs, input } = body;
+      return { kind, seq, rosNs: BigInt(rosNs), steadyMs, input: fromJson(input) as Input };
+    }
+    if (kind === "start") {
+      return { kind, ...body, rosNs: BigInt(body.rosNs), parameters: fromJson(body.parameters) as Start["parameters"] };
+    }
+    if (kind === "answer") return { kind, ...body };
+    if (kind === "gap") return { kind, ...body };
+    const at = { run: body.run ?? null, tick: body.tick, stamp: body.stamp, recap: body.recap };
+    switch (kind) {
+      case "changes":
+        return { kind, ...at, changes: body.changes.split(" ").map(decodeChange) };
+      case "command":
+        return { kind, ...at, command: fromJson(body.command) as Command };
+      case "tree":
+        paths = new Map(body.nodes.map(({ uid, path }) => [uid, path]));
+        return { kind, ...at, file: body.file, treeId: body.treeId, root: nest(body.nodes) };
+      case "runStarted":
+        return { kind, ...at };
+      case "runEnded":
+        return { kind, ...at, outcome: body.outcome, reason: body.reason ?? null };
+      case "goal":
+        return { kind, ...at, goal: decodeGoal(body.goal) };
+      case "goals":
+        return { kind, ...at, goals: body.goals.map(decodeGoal) };
+      case "status": {
+        const { state, waiting_for, running, failures, reason = null } = body;
+        return { kind, ...at, status: { state, waiting_for, running, failures, reason } };
+      }
+      case "failure":
+        return { kind, ...body, ...at };
+      case "attempt":
+        return { kind, ...body, ...at };
+      case "blackboard":
+        return { kind, ...body, ...at };
+      case "log":
+        return { kind, ...body, ...at };
+      case "exit":
+        return { kind, ...body, ...at };
+    }
+  };
+}
+
+function decodeGoal(goal: Stored<"goal">["goal"]): GoalSummary {
+  return { ...goal, outcome: goal.outcome ?? null };
+}
+
+function nest(nodes: Stored<"tree">["nodes"]): NodeOutline {
+  const top: NodeOutline[] = [];
+  const childrenOf = new Map([[0, top]]);
+  for (const { parent, ports, ...node } of nodes) {
+    const children: NodeOutline[] = [];
+    const values = Object.fromEntries(ports.map(({ name, value }) => [name, value]));
+    childrenOf.get(parent)?.push({ ...node, ports: values, children });
+    childrenOf.set(node.uid, children);
+  }
+  if (top[0] === undefined) throw new Error("a tree has no root");
+  return top[0];
+}

@@ -1,0 +1,144 @@
+import { crc32 } from "node:zlib";
+import { McapChunkBuilder, McapRecordBuilder, Opcode } from "@mcap/core";
+import { z } from "zod";
+import { CHANNELS, type Channel, HEADER_NAME, type Header, type Message, TOPIC_PREFIX } from "./format.js";
+
+const NAMES = Object.keys(CHANNELS) as Channel[];
+
+/**
+ * The bytes of one indexed MCAP file: `head`, any number of `chunk`, then `tail`. The library's own writer cannot be
+ * told to end a chunk, and what it has not written is lost in a crash.
+ */
+export class McapEncoder {
+  /** How many bytes it has given out. */
+  size = 0;
+  readonly #header: Header;
+  readonly #out = new McapRecordBuilder();
+  readonly #chunk = new McapChunkBuilder({ useMessageIndex: true });
+  readonly #chunkIndexes = new McapRecordBuilder();
+  readonly #counts = NAMES.map(() => 0);
+  #headerPlace = { offset: 0n, length: 0n };
+  #chunkCount = 0;
+  #sequence = 0;
+  #firstNs: bigint | undefined;
+  #lastNs = 0n;
+
+  constructor(header: Header) {
+    this.#header = header;
+  }
+
+  /** The size of the messages that `chunk` would give. */
+  get heldBytes(): number {
+    return this.#chunk.byteLength;
+  }
+
+  head(): Uint8Array {
+    this.#out.writeMagic();
+    this.#out.writeHeader({ profile: "", library: `bt-bridge ${this.#header.version}` });
+    const metadata = new Map(Object.entries(this.#header).map(([key, value]) => [key, String(value)]));
+    this.#headerPlace = { offset: this.#position, length: this.#out.writeMetadata({ name: HEADER_NAME, metadata }) };
+    this.#writeSchemas();
+    this.#writeChannels();
+    return this.#take();
+  }
+
+  /** `logTime` may never go back, because indexed readers sort by it. */
+  add({ channel, body }: Message, logTime: bigint, publishTime: bigint): void {
+    const index = NAMES.indexOf(channel);
+    const data = Buffer.from(JSON.stringify(body));
+    this.#chunk.addMessage({ channelId: index + 1, sequence: this.#sequence++, logTime, publishTime, data });
+    this.#counts[index] = (this.#counts[index] ?? 0) + 1;
+    this.#firstNs ??= logTime;
+    this.#lastNs = logTime;
+  }
+
+  /** The messages added since the last call, of which there must be some. */
+  chunk(): Uint8Array {
+    const { buffer: records, messageStartTime, messageEndTime } = this.#chunk;
+    const size = BigInt(records.length);
+    const shared = { messageStartTime, messageEndTime, compression: "", uncompressedSize: size };
+    const chunkStartOffset = this.#position;
+    const chunkLength = this.#out.writeChunk({ ...shared, uncompressedCrc: crc32(records), records });
+    const messageIndexOffsets = new Map<number, bigint>();
+    for (const index of this.#chunk.indices) {
+      messageIndexOffsets.set(index.channelId, this.#position);
+      this.#out.writeMessageIndex(index);
+    }
+    const messageIndexLength = this.#position - chunkStartOffset - chunkLength;
+    const places = { chunkStartOffset, chunkLength, messageIndexOffsets, messageIndexLength };
+    this.#chunkIndexes.writeChunkIndex({ ...shared, ...places, compressedSize: size });
+    this.#chunkCount += 1;
+    this.#chunk.reset();
+    return this.#take();
+  }
+
+  tail(): Uint8Array {
+    const pieces: Uint8Array[] = [];
+    const groups: { groupOpcode: Opcode; groupStart: bigint; groupLength: bigint }[] = [];
+    const group = (groupOpcode: Opcode, write: () => void): void => {
+      const groupStart = this.#position;
+      write();
+      if (this.#position > groupStart)
+        groups.push({ groupOpcode, groupStart, groupLength: this.#position - groupStart });
+    };
+    // Zero means that there is no checksum. Each chunk has its own.
+    this.#out.writeDataEnd({ dataSectionCrc: 0 });
+    const summaryStart = this.#position;
+    group(Opcode.SCHEMA, () => this.#writeSchemas());
+    group(Opcode.CHANNEL, () => this.#writeChannels());
+    group(Opcode.STATISTICS, () => this.#writeStatistics());
+    group(Opcode.METADATA_INDEX, () => this.#out.writeMetadataIndex({ name: HEADER_NAME, ...this.#headerPlace }));
+    group(Opcode.CHUNK_INDEX, () => pieces.push(this.#take(), this.#take(this.#chunkIndexes)));
+    const summaryOffsetStart = this.#position;
+    for (const place of groups) this.#out.writeSummaryOffset(place);
+    this.#out.writeFooter({ summaryStart, summaryOffsetStart, summaryCrc: 0 });
+    this.#out.writeMagic();
+    return Buffer.concat([...pieces, this.#take()]);
+  }
+
+  get #position(): bigint {
+    return BigInt(this.size + this.#out.length);
+  }
+
+  #take(builder = this.#out): Uint8Array {
+    const bytes = builder.buffer;
+    builder.reset();
+    this.size += bytes.length;
+    return bytes;
+  }
+
+  #writeSchemas(): void {
+    for (const [index, data] of jsonSchemas().entries()) {
+      this.#out.writeSchema({ id: index + 1, name: `bt_bridge.${NAMES[index]}`, encoding: "jsonschema", data });
+    }
+  }
+
+  #writeChannels(): void {
+    for (const [index, name] of NAMES.entries()) {
+      const ids = { id: index + 1, schemaId: index + 1 };
+      this.#out.writeChannel({ ...ids, topic: TOPIC_PREFIX + name, messageEncoding: "json", metadata: new Map() });
+    }
+  }
+
+  #writeStatistics(): void {
+    this.#out.writeStatistics({
+      messageCount: BigInt(this.#sequence),
+      schemaCount: NAMES.length,
+      channelCount: NAMES.length,
+      attachmentCount: 0,
+      metadataCount: 1,
+      chunkCount: this.#chunkCount,
+      messageStartTime: this.#firstNs ?? 0n,
+      messageEndTime: this.#lastNs,
+      channelMessageCounts: new Map(this.#counts.map((count, index) => [index + 1, BigInt(count)])),
+    });
+  }
+}
+
+let schemas: Buffer[] | undefined;
+
+/** Made once, before the first tick, as it takes longer than a tick should wait. */
+function jsonSchemas(): Buffer[] {
+  schemas ??= NAMES.map((name) => Buffer.from(JSON.stringify(z.toJSONSchema(CHANNELS[name], { io: "input" }))));
+  return schemas;
+}

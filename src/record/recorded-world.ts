@@ -1,0 +1,70 @@
+import type { MessageSchema } from "../ros/message.js";
+import { type Clocks, type Endpoint, EndpointError, type RosEvent, type Transport } from "../ros/transport.js";
+import type { TreeFiles } from "../xml/tree-files.js";
+import type { Answer } from "./decode-message.js";
+import { describeEndpoint } from "./tap.js";
+
+/**
+ * The transport and the files, as a recording remembers them. Answers are looked up by their question and not by
+ * their order, so that a later release or an edited tree may ask other things.
+ */
+export class RecordedWorld implements Transport, TreeFiles {
+  readonly nodeName: string;
+  clocks: Clocks = { rosNs: 0n, steadyMs: 0 };
+  /** What the replay has opened and the recorded node had not, so that nothing was heard from there. */
+  readonly unrecorded: Endpoint[] = [];
+  readonly #answers = new Map<string, Answer>();
+
+  constructor(nodeName: string) {
+    this.nodeName = nodeName;
+  }
+
+  learn(answer: Answer): void {
+    this.#answers.set(`${answer.query} ${answer.about}`, answer);
+  }
+
+  read(path: string): string {
+    const text = this.#recall("read", path, Error)?.text;
+    if (text === undefined) throw new Error(`the recording does not hold the file ${path}`);
+    return text;
+  }
+
+  packageShare(name: string): string | undefined {
+    return this.#recall("packageShare", name, Error)?.text;
+  }
+
+  resolve(name: string): string {
+    const namespace = this.nodeName.slice(0, this.nodeName.lastIndexOf("/"));
+    const expanded = /^[/~]/.test(name) ? name.replace(/^~/, this.nodeName) : `${namespace}/${name}`;
+    return this.#recall("resolve", name, EndpointError)?.text ?? expanded;
+  }
+
+  describe(type: string): MessageSchema | undefined {
+    return this.#recall("describe", type, EndpointError)?.schema as MessageSchema | undefined;
+  }
+
+  open(endpoints: readonly Endpoint[]): void {
+    for (const endpoint of endpoints) {
+      if (!this.#recall("open", describeEndpoint(endpoint), EndpointError)) this.unrecorded.push(endpoint);
+    }
+  }
+
+  /** The replay steps the runtime itself, since a shutdown is an input too. */
+  start(_tickPeriodMs: number, _deliver: (event: RosEvent) => void): void {}
+
+  send(): void {}
+
+  now(): Clocks {
+    return this.clocks;
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  #recall(query: Answer["query"], about: string, Failure: new (message: string) => Error): Answer | undefined {
+    const answer = this.#answers.get(`${query} ${about}`);
+    if (answer?.error !== undefined) throw new Failure(answer.error);
+    return answer;
+  }
+}

@@ -1,0 +1,73 @@
+import type { Endpoint, Transport } from "../ros/transport.js";
+import { toJson } from "../runtime/json-codec.js";
+import type { TreeFiles } from "../xml/tree-files.js";
+import type { Message, Stored } from "./format.js";
+
+/** Everything that a runtime asks of the outside, besides its inputs. */
+export interface World {
+  readonly transport: Transport;
+  readonly files: TreeFiles;
+}
+
+/** How a runtime was started. */
+export type Setup = Omit<Stored<"start">, "rosNs" | "steadyMs">;
+
+type Query = Stored<"answer">["query"];
+
+export function describeEndpoint({ kind, name, type }: Endpoint): string {
+  return `${kind} ${name} ${type}`;
+}
+
+/** The same world, which also records its first reading of the clocks, and each answer that is new or has changed. */
+export function tap({ transport, files }: World, setup: Setup, record: (message: Message) => void): World {
+  const lastAnswers = new Map<string, string>();
+  let hasStarted = false;
+
+  function note(body: Stored<"answer">): void {
+    const key = `${body.query} ${body.about}`;
+    const text = JSON.stringify(body);
+    if (lastAnswers.get(key) !== text) record({ channel: "answer", body });
+    lastAnswers.set(key, text);
+  }
+
+  function ask<Result extends string | object | undefined>(query: Query, about: string, work: () => Result): Result {
+    try {
+      const result = work();
+      note({ query, about, ...(typeof result === "object" ? { schema: { ...result } } : { text: result }) });
+      return result;
+    } catch (error) {
+      note({ query, about, error: (error as Error).message });
+      throw error;
+    }
+  }
+
+  return {
+    files: {
+      read: (path) => ask("read", path, () => files.read(path)),
+      packageShare: (name) => ask("packageShare", name, () => files.packageShare(name)),
+    },
+    transport: {
+      nodeName: transport.nodeName,
+      resolve: (name) => ask("resolve", name, () => transport.resolve(name)),
+      describe: (type) => ask("describe", type, () => transport.describe(type)),
+      open(endpoints) {
+        for (const endpoint of endpoints)
+          ask("open", describeEndpoint(endpoint), () => void transport.open([endpoint]));
+      },
+      start: (tickPeriodMs, deliver) => transport.start(tickPeriodMs, deliver),
+      send: (command) => transport.send(command),
+      now() {
+        const clocks = transport.now();
+        if (hasStarted) return clocks;
+        hasStarted = true;
+        const parameters = toJson(setup.parameters) as Setup["parameters"];
+        record({
+          channel: "start",
+          body: { ...setup, parameters, rosNs: `${clocks.rosNs}`, steadyMs: clocks.steadyMs },
+        });
+        return clocks;
+      },
+      close: () => transport.close(),
+    },
+  };
+}
