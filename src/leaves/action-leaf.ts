@@ -1,9 +1,20 @@
 import { z } from "zod";
 import type { Ticket, Verdict } from "../goals/entry.js";
 import type { Message } from "../ros/message.js";
+import { toStamp } from "../ros/time.js";
+import { checkSpec, type SpecRules } from "./check-spec.js";
 import { defineLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
 import type { Ending, Shape, Steps, Values } from "./leaf.js";
-import { judgeAnswer, parseMessage, type Requirement, serverSaid, timedOut, withNamePort } from "./ros-leaf.js";
+import {
+  type Compose,
+  judgeAnswer,
+  parseMessage,
+  type Seconds,
+  secondsFor,
+  serverSaid,
+  timedOut,
+  withNamePort,
+} from "./ros-leaf.js";
 
 /** A ROS action type. The schemas give TypeScript its types, and check what is sent and received. */
 export interface ActionType<Goal = Message, Feedback = Message, Result = Message> {
@@ -23,15 +34,28 @@ export interface ActionLeafSpec<Inputs extends Shape, Outputs extends Shape, Goa
   /** Two goals with the same resource never run at once. Everything that drives uses `base`. */
   readonly resource?: string;
   /** ROS seconds until the goal is cancelled and the leaf fails. */
-  readonly timeoutS?: number;
-  toGoal(inputs: Values<Inputs>): Goal;
+  readonly timeoutS?: Seconds<Inputs>;
+  readonly toGoal: Compose<Inputs, Goal>;
   onFeedback?(feedback: Feedback): Partial<Values<Outputs>>;
   /** Called for a goal that succeeded. */
   onResult?(result: Result): Partial<Values<Outputs>>;
-  /** Without it, a result whose `success` field is false fails. */
-  readonly succeedIf?: Requirement<Result, Inputs>;
+  /** Called for a goal that the server aborted. The leaf then fails. */
+  onAborted?(result: Result): Partial<Values<Outputs>>;
+  /** As a `Requirement`, with the last feedback. Without it, a result whose `success` field is false fails. */
+  succeedIf?(result: Result, inputs: Values<Inputs>, feedback: Feedback | undefined): boolean | string;
 }
 
+const RULES: SpecRules = {
+  action: "type",
+  server: "text",
+  resource: "text?",
+  timeoutS: "seconds?",
+  toGoal: "function",
+  onFeedback: "function?",
+  onResult: "function?",
+  onAborted: "function?",
+  succeedIf: "function?",
+};
 const SERVER_NAME = z.string().describe("The action's name");
 
 /** Defines a leaf that sends one goal and follows it to its end. A halt cancels the goal. */
@@ -42,7 +66,8 @@ export function defineActionLeaf<
   Feedback = Message,
   Result = Message,
 >(spec: ActionLeafSpec<Inputs, Outputs, Goal, Feedback, Result>): LeafDefinition {
-  const { action, timeoutS = Infinity } = spec;
+  checkSpec(spec, RULES);
+  const { action } = spec;
   return defineLeaf({
     ...spec,
     inputs: withNamePort(spec.inputs, "server_name", SERVER_NAME, spec.server),
@@ -51,7 +76,9 @@ export function defineActionLeaf<
       return function* (): Steps {
         const inputs = leaf.read();
         const client = leaf.action(action.type, inputs.server_name, spec.resource);
-        const ticket = client.send(parseMessage(action.goal, spec.toGoal(inputs), "goal") as Message);
+        const timeoutS = secondsFor(spec.timeoutS ?? Infinity, inputs);
+        const goal = spec.toGoal(inputs, toStamp(leaf.nowS), leaf.robot);
+        const ticket = client.send(parseMessage(action.goal, goal, "goal") as Message);
         const readFeedback = feedbackReader(ticket, (message) => {
           if (spec.onFeedback) leaf.write(spec.onFeedback(parseMessage(action.feedback, message, "feedback")));
         });
@@ -59,10 +86,18 @@ export function defineActionLeaf<
           if (leaf.nowS - startS >= timeoutS) return timedOut(`${client.name} did not finish`, timeoutS);
           yield;
         }
+        if (ticket.verdict.status === "aborted" && spec.onAborted) {
+          leaf.write(spec.onAborted(parseMessage(action.result, ticket.verdict.result, "result")));
+        }
         if (ticket.verdict.status !== "succeeded") return endingOf(client.name, ticket.verdict, action.errorNames);
         const result = parseMessage(action.result, ticket.verdict.result, "result");
         if (spec.onResult) leaf.write(spec.onResult(result));
-        return judgeAnswer(client.name, ticket.verdict.result, spec.succeedIf?.(result, inputs));
+        const feedback = ticket.feedback && parseMessage(action.feedback, ticket.feedback, "feedback");
+        return judgeAnswer(
+          client.name,
+          ticket.verdict.result,
+          spec.succeedIf && (spec.succeedIf(result, inputs, feedback) ?? false),
+        );
       };
     },
   });

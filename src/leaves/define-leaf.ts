@@ -5,6 +5,7 @@ import type { TickResult } from "../engine/status.js";
 import { type NodeSetup, PortError, TreeNode } from "../engine/tree-node.js";
 import { SendError } from "../ros/conform.js";
 import { EndpointError } from "../ros/transport.js";
+import { checkSpec, isAsync, NOT_ASYNC } from "./check-spec.js";
 import type { LeafHost } from "./host.js";
 import type { Ending, HostedLeaf, Leaf, Shape, Steps } from "./leaf.js";
 import { LeafContext } from "./leaf-context.js";
@@ -43,6 +44,10 @@ const ERROR_PORT = z.string().describe("The code of the failure, or empty on suc
 export function defineLeaf<Inputs extends Shape = Record<never, never>, Outputs extends Shape = Record<never, never>>(
   spec: LeafSpec<Inputs, Outputs>,
 ): LeafDefinition {
+  checkSpec(spec, { kind: "text?", create: "function" });
+  if (![undefined, "action", "condition"].includes(spec.kind)) {
+    throw new TypeError(`the leaf ${spec.id}: "kind" must be "action" or "condition"`);
+  }
   return defineHostedLeaf(spec);
 }
 
@@ -77,6 +82,10 @@ class LeafNode<Inputs extends Shape, Outputs extends Shape> extends TreeNode {
     this.slot.isStateful = setup.model.kind === "action";
     this.#context = new LeafContext(this, setup, host);
     this.#start = create(this.#context);
+    const { id } = setup.model;
+    if (typeof this.#start !== "function") throw new TypeError(`the leaf ${id}: "create" must return a function`);
+    if (isAsync(this.#start))
+      throw new TypeError(`the leaf ${id}: "create" returns an async function, but ${NOT_ASYNC}`);
   }
 
   protected override onTick(): TickResult {

@@ -4,7 +4,7 @@ import type { Ticket } from "../goals/entry.js";
 import type { Call } from "../goals/service-calls.js";
 import { conform } from "../ros/conform.js";
 import type { Message } from "../ros/message.js";
-import type { LeafHost } from "./host.js";
+import type { LeafHost, RobotSettings } from "./host.js";
 import type { ActionClient, HostedLeaf, ServiceClient, Shape, TopicReader, Values } from "./leaf.js";
 
 /** Binds one node's ports, and keeps the goals and calls that it has started. */
@@ -31,6 +31,10 @@ export class LeafContext<Inputs extends Shape, Outputs extends Shape> implements
 
   get nowS(): number {
     return this.host.nowS;
+  }
+
+  get robot(): RobotSettings {
+    return this.host.robot;
   }
 
   random(): number {
@@ -104,8 +108,12 @@ export class LeafContext<Inputs extends Shape, Outputs extends Shape> implements
   publisher(type: string, name: string, latched = false): (message: Message) => void {
     const topic = this.host.open({ kind: "publisher", type, name, latched });
     const schema = this.host.describe(type);
-    // Checked here, since the leaf will have succeeded by the time that the message leaves.
-    return (message) => this.host.publish(topic, schema ? conform(schema, message) : message);
+    return (message) => {
+      // Checked here, since the leaf will have succeeded by the time that the message leaves.
+      // It goes as it was given, because only the transport knows the defaults that its type declares.
+      if (schema) conform(schema, message);
+      this.host.publish(topic, message);
+    };
   }
 
   /** Hands every goal to the ledger, and forgets every call. */

@@ -3,7 +3,7 @@ import type { Ticket } from "../goals/entry.js";
 import type { Call } from "../goals/service-calls.js";
 import type { Trouble } from "../goals/trouble.js";
 import type { Message } from "../ros/message.js";
-import type { Heard, LeafHost } from "./host.js";
+import type { Heard, LeafHost, RobotSettings } from "./host.js";
 
 /** Ports by name. A schema gives the port's type, default and description. */
 export type Shape = Readonly<Record<string, z.ZodType>>;
@@ -40,6 +40,7 @@ export interface TopicReader {
 export interface Leaf<Inputs extends Shape, Outputs extends Shape> {
   /** ROS seconds. */
   readonly nowS: number;
+  readonly robot: RobotSettings;
   /** Between 0 and 1, and the same again in a replay. */
   random(): number;
   /** Every input. One that has no value or the wrong type fails the leaf with `BAD_INPUT`. */

@@ -1,9 +1,10 @@
 import type { z } from "zod";
 import type { Message } from "../ros/message.js";
-import { type Stamp, toStamp } from "../ros/time.js";
+import { toStamp } from "../ros/time.js";
+import { checkSpec, type SpecRules } from "./check-spec.js";
 import { defineLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
-import type { Shape, Values } from "./leaf.js";
-import { parseMessage, withNamePort } from "./ros-leaf.js";
+import type { Shape } from "./leaf.js";
+import { type Compose, parseMessage, withNamePort } from "./ros-leaf.js";
 import { TOPIC_NAME } from "./topic-leaf.js";
 
 export interface PublishLeafSpec<Inputs extends Shape, Data> extends Omit<LeafBasics<Inputs, never>, "outputs"> {
@@ -13,14 +14,16 @@ export interface PublishLeafSpec<Inputs extends Shape, Data> extends Omit<LeafBa
   readonly topic: string;
   /** Keep the last message for subscribers that come later. */
   readonly latched?: boolean;
-  /** `now` is the ROS time, for a header. */
-  toMessage(inputs: Values<Inputs>, now: Stamp): Data;
+  readonly toMessage: Compose<Inputs, Data>;
 }
+
+const RULES: SpecRules = { message: "type", topic: "text", latched: "flag?", toMessage: "function" };
 
 /** Defines a leaf that publishes one message and succeeds. */
 export function definePublishLeaf<Inputs extends Shape = Record<never, never>, Data = Message>(
   spec: PublishLeafSpec<Inputs, Data>,
 ): LeafDefinition {
+  checkSpec(spec, RULES);
   const { type, schema } = spec.message;
   return defineLeaf({
     ...spec,
@@ -30,7 +33,7 @@ export function definePublishLeaf<Inputs extends Shape = Record<never, never>, D
       return () => {
         const inputs = leaf.read();
         const publish = leaf.publisher(type, inputs.topic_name, spec.latched);
-        publish(parseMessage(schema, spec.toMessage(inputs, toStamp(leaf.nowS)), "message") as Message);
+        publish(parseMessage(schema, spec.toMessage(inputs, toStamp(leaf.nowS), leaf.robot), "message") as Message);
         return "SUCCESS";
       };
     },

@@ -2,10 +2,22 @@ import { z } from "zod";
 import { PortError } from "../engine/tree-node.js";
 import type { Trouble } from "../goals/trouble.js";
 import type { Message } from "../ros/message.js";
+import type { Stamp } from "../ros/time.js";
+import type { RobotSettings } from "./host.js";
 import type { Ending, Shape, Values } from "./leaf.js";
 
 /** True to succeed. False fails with `CONDITION_FALSE`, and so does a text, which says why. */
 export type Requirement<Answer, Inputs extends Shape> = (answer: Answer, inputs: Values<Inputs>) => boolean | string;
+
+/** Makes what a leaf sends. `now` is the ROS time, for a header. */
+export type Compose<Inputs extends Shape, Sent> = (inputs: Values<Inputs>, now: Stamp, robot: RobotSettings) => Sent;
+
+/** ROS seconds: fixed, or taken from the leaf's inputs. */
+export type Seconds<Inputs extends Shape> = number | ((inputs: Values<Inputs>) => number);
+
+export function secondsFor<Inputs extends Shape>(seconds: Seconds<Inputs>, inputs: Values<Inputs>): number {
+  return typeof seconds === "function" ? seconds(inputs) : seconds;
+}
 
 /** Adds the port that lets a tree aim a leaf at another server or topic. */
 export function withNamePort<Inputs extends Shape, Name extends string>(

@@ -1,8 +1,19 @@
 import { z } from "zod";
 import type { Message } from "../ros/message.js";
+import { toStamp } from "../ros/time.js";
+import { checkSpec, type SpecRules } from "./check-spec.js";
 import { defineLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
 import type { Shape, Steps, Values } from "./leaf.js";
-import { judgeAnswer, parseMessage, type Requirement, timedOut, withNamePort } from "./ros-leaf.js";
+import {
+  type Compose,
+  judgeAnswer,
+  parseMessage,
+  type Requirement,
+  type Seconds,
+  secondsFor,
+  timedOut,
+  withNamePort,
+} from "./ros-leaf.js";
 
 export interface ServiceLeafSpec<Inputs extends Shape, Outputs extends Shape, Request, Response>
   extends LeafBasics<Inputs, Outputs> {
@@ -15,14 +26,22 @@ export interface ServiceLeafSpec<Inputs extends Shape, Outputs extends Shape, Re
   /** The port `server_name` overrides it. */
   readonly server: string;
   /** ROS seconds to wait for the response, once the request has left. */
-  readonly timeoutS?: number;
-  toRequest?(inputs: Values<Inputs>): Request;
+  readonly timeoutS?: Seconds<Inputs>;
+  readonly toRequest?: Compose<Inputs, Request>;
   onResponse?(response: Response): Partial<Values<Outputs>>;
   /** Without it, a response whose `success` field is false fails. */
   readonly succeedIf?: Requirement<Response, Inputs>;
 }
 
-const DEFAULT_TIMEOUT_S = 5;
+export const DEFAULT_TIMEOUT_S = 5;
+const RULES: SpecRules = {
+  service: "type",
+  server: "text",
+  timeoutS: "seconds?",
+  toRequest: "function?",
+  onResponse: "function?",
+  succeedIf: "function?",
+};
 const SERVER_NAME = z.string().describe("The service's name");
 
 /** Defines a leaf that calls a service once. A request that has left cannot be taken back by a halt. */
@@ -32,7 +51,8 @@ export function defineServiceLeaf<
   Request = Message,
   Response = Message,
 >(spec: ServiceLeafSpec<Inputs, Outputs, Request, Response>): LeafDefinition {
-  const { service, timeoutS = DEFAULT_TIMEOUT_S } = spec;
+  checkSpec(spec, RULES);
+  const { service } = spec;
   return defineLeaf({
     ...spec,
     inputs: withNamePort(spec.inputs, "server_name", SERVER_NAME, spec.server),
@@ -41,7 +61,9 @@ export function defineServiceLeaf<
       return function* (): Steps {
         const inputs = leaf.read();
         const client = leaf.service(service.type, inputs.server_name);
-        const call = client.call(parseMessage(service.request, spec.toRequest?.(inputs) ?? {}, "request") as Message);
+        const timeoutS = secondsFor(spec.timeoutS ?? DEFAULT_TIMEOUT_S, inputs);
+        const request = spec.toRequest?.(inputs, toStamp(leaf.nowS), leaf.robot) ?? {};
+        const call = client.call(parseMessage(service.request, request, "request") as Message);
         for (let sentS = leaf.nowS; call.response === undefined; yield) {
           if (call.trouble) return call.trouble;
           if (call.sentMs === undefined) sentS = leaf.nowS;
@@ -49,7 +71,7 @@ export function defineServiceLeaf<
         }
         const response = parseMessage(service.response, call.response, "response");
         if (spec.onResponse) leaf.write(spec.onResponse(response));
-        return judgeAnswer(client.name, call.response, spec.succeedIf?.(response, inputs));
+        return judgeAnswer(client.name, call.response, spec.succeedIf && (spec.succeedIf(response, inputs) ?? false));
       };
     },
   });

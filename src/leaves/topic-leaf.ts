@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Message } from "../ros/message.js";
 import type { Stamp } from "../ros/time.js";
+import { checkSpec, type SpecRules } from "./check-spec.js";
 import { defineHostedLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
 import type { Ending, Shape, Steps, Values } from "./leaf.js";
 import { ageOf, tooOld } from "./message-age.js";
-import { judgeAnswer, parseMessage, type Requirement, withNamePort } from "./ros-leaf.js";
+import { judgeAnswer, parseMessage, type Requirement, type Seconds, secondsFor, withNamePort } from "./ros-leaf.js";
 
 export interface TopicLeafSpec<Inputs extends Shape, Outputs extends Shape, Data> extends LeafBasics<Inputs, Outputs> {
   /** A ROS message type. The schema gives TypeScript its type, and checks what is received. */
@@ -12,14 +13,26 @@ export interface TopicLeafSpec<Inputs extends Shape, Outputs extends Shape, Data
   /** The port `topic_name` overrides it. */
   readonly topic: string;
   /** ROS seconds after which a message is `STALE`. `Infinity` suits a latched topic. */
-  readonly maxAgeS: number;
+  readonly maxAgeS: Seconds<Inputs>;
   /** Stay RUNNING until the leaf can succeed. */
   readonly wait?: boolean;
+  /** ROS seconds until a leaf that waits gives up. */
+  readonly timeoutS?: Seconds<Inputs>;
   /** Called only for a fresh message. */
   onMessage?(message: Data): Partial<Values<Outputs>>;
   /** Without it, any fresh message succeeds. */
   readonly succeedIf?: Requirement<Data, Inputs>;
 }
+
+const RULES: SpecRules = {
+  message: "type",
+  topic: "text",
+  maxAgeS: "seconds",
+  wait: "flag?",
+  timeoutS: "seconds?",
+  onMessage: "function?",
+  succeedIf: "function?",
+};
 
 export const TOPIC_NAME = z.string().describe("The topic's name");
 
@@ -29,6 +42,7 @@ export function defineTopicLeaf<
   Outputs extends Shape = Record<never, never>,
   Data = Message,
 >(spec: TopicLeafSpec<Inputs, Outputs, Data>): LeafDefinition {
+  checkSpec(spec, RULES);
   const { type, schema } = spec.message;
   return defineHostedLeaf({
     ...spec,
@@ -45,15 +59,21 @@ export function defineTopicLeaf<
         if (!latest) return { code: "NO_MESSAGE", message: `Nothing has been heard on ${name}. Check its publisher.` };
         const { header } = latest.message as { header?: { stamp?: Stamp } };
         const ageS = ageOf(header?.stamp, latest.receivedS, leaf.nowS);
-        if (ageS > spec.maxAgeS) return tooOld("STALE", `The last message on ${name}`, ageS, spec.maxAgeS);
+        const maxAgeS = secondsFor(spec.maxAgeS, inputs);
+        if (!(ageS <= maxAgeS)) return tooOld("STALE", `The last message on ${name}`, ageS, maxAgeS);
         const data = parseMessage(schema, latest.message, "message");
         if (spec.onMessage) leaf.write(spec.onMessage(data));
-        return judgeAnswer(name, latest.message, spec.succeedIf?.(data, inputs) ?? true);
+        return judgeAnswer(name, latest.message, spec.succeedIf ? (spec.succeedIf(data, inputs) ?? false) : true);
       }
 
       function* wait(): Steps {
-        while (look() !== "SUCCESS") yield;
-        return "SUCCESS";
+        const timeoutS = secondsFor(spec.timeoutS ?? Infinity, leaf.read());
+        for (const startS = leaf.nowS; ; yield) {
+          const ending = look();
+          if (ending === "SUCCESS") return ending;
+          if (leaf.nowS - startS >= timeoutS)
+            return { code: "TIMEOUT", message: `After ${timeoutS} s: ${ending.message}` };
+        }
       }
 
       return spec.wait ? wait : look;

@@ -46,6 +46,20 @@ describe("the demo", () => {
       scenario: "crowded",
       results: ["NavigateDirect failed PATH_BLOCKED", "NavigateDetour failed ABORTED", "WaitAndRetry succeeded"],
     },
+    { scenario: "localise", results: ["UseGPS succeeded", "UseVisualOdom halted"] },
+    {
+      scenario: "sensors",
+      results: [
+        "UseHighPrecisionLiDAR failed STALE",
+        "UseLowPrecisionLiDAR succeeded",
+        "UseUltrasonicSensor never tried",
+        "UseDeadReckoning never tried",
+      ],
+    },
+    {
+      scenario: "recover",
+      results: ["AutoRecover failed ABORTED", "RequestRemoteAssistance succeeded", "EnterSafeMode never tried"],
+    },
   ])("ends $scenario with each alternative's result", async ({ scenario, results }) => {
     expect(await run(scenario)).toMatchObject({ code: 0, results });
   });
@@ -54,6 +68,14 @@ describe("the demo", () => {
     const { raw, text } = await run(undefined);
     expect(raw).toBe(text);
     expect(text).toMatch(/box appears.*Cancelling .*NavigateDirect.*has ended \(canceled\).*Sent .*NavigateDetour/s);
+  });
+
+  it("patrols, docks when the battery is low, and goes on to the waypoint that it had not reached", async () => {
+    const { code, text } = await run("patrol");
+    expect(text).toMatch(
+      /Cancelling the goal of (Waypoint\d).*GoToDock succeeded.*LeaveDock succeeded\n[^\n]*IsBatteryAbove succeeded\n[^\n]*Trying \1/s,
+    );
+    expect([code, text.match(/s {2}Waypoint\d succeeded/g)?.length]).toEqual([0, 6]);
   });
 
   it("draws the map and the tree on a terminal, and cancels the goal on Ctrl-C", async () => {

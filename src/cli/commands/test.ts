@@ -1,14 +1,19 @@
-import { type Case, CaseFileError, parseCases } from "../../testing/cases.js";
-import { type CaseResult, runCase } from "../../testing/run-case.js";
+import { CaseFileError, parseCases } from "../../testing/cases.js";
+import { runCase } from "../../testing/run-case.js";
+import type { ScenarioResult } from "../../testing/scenario/judge-scenario.js";
 import { printable } from "../../xml/diagnostic.js";
 import { readText } from "../files.js";
 import { UserError } from "../user-error.js";
 
-/** `bt-bridge test`: runs the cases in the files, and gives the exit code. Every file is read before any case runs. */
+type Test = () => ScenarioResult;
+
+/** `bt-bridge test`: runs the tests in the files, and gives the exit code. Every file is read before any test runs. */
 export async function test(files: string[], options: { json?: boolean }): Promise<number> {
+  const tests: Test[][] = [];
+  for (const file of files) tests.push(await readTests(file));
   const counts = { passed: 0, failed: 0, recorded: 0 };
-  for (const testCase of files.flatMap(readCases)) {
-    const result = runCase(testCase);
+  for (const run of tests.flat()) {
+    const result = run();
     const { name, ok, actual } = result;
     counts[ok === null ? "recorded" : ok ? "passed" : "failed"]++;
     console.log(options.json ? JSON.stringify({ name, ok, actual }) : describe(result));
@@ -20,15 +25,16 @@ export async function test(files: string[], options: { json?: boolean }): Promis
   return counts.failed > 0 ? 1 : 0;
 }
 
-function readCases(file: string): Case[] {
+async function readTests(file: string): Promise<Test[]> {
+  if (/\.ya?ml$/i.test(file)) return (await import("../scenario-file.js")).readScenarioFile(file);
   try {
-    return parseCases(readText(file), file);
+    return parseCases(readText(file), file).map((testCase) => () => runCase(testCase));
   } catch (error) {
     throw error instanceof CaseFileError ? new UserError(printable(error.message)) : error;
   }
 }
 
-function describe({ name, ok, actual, notes }: CaseResult): string {
+function describe({ name, ok, actual, notes }: ScenarioResult): string {
   if (ok) return printable(`ok    ${name}`);
   const details = ok === null ? [`"expect": ${JSON.stringify(actual)}`, ...notes] : notes;
   const lines = details.flatMap((note) => note.split("\n")).map((line) => `      ${line}`);

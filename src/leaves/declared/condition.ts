@@ -1,0 +1,56 @@
+import { Blackboard } from "../../engine/blackboard.js";
+import { analyseScript } from "../../engine/script/analyse.js";
+import { compileScript, isTrue } from "../../engine/script/compile.js";
+import { showValue } from "../../engine/values.js";
+import { quoted } from "../../xml/diagnostic.js";
+import type { Declaration } from "./declaration.js";
+import type { Mapping } from "./mapping.js";
+import { suggest, type YamlFile } from "./yaml-file.js";
+
+/** True, or why not. It takes the values of the leaf's ports. */
+export type Condition = (values: Readonly<Record<string, unknown>>) => true | string;
+
+/** Compiles a leaf's `succeed_if`, if it has one, and reports the mistakes in it. */
+export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mapping): Condition | undefined {
+  const text = leaf.succeed_if;
+  if (text === undefined) return undefined;
+  const path = [leaf.id, "succeed_if"];
+  const analysis = analyseScript(text);
+  if (!analysis.ok) {
+    const fix = "write a condition in the tree's script language, such as level >= min && mode == 'auto'";
+    file.error({ path, offset: analysis.offset }, "script-syntax", `in succeed_if: ${analysis.message}`, fix);
+    return undefined;
+  }
+  const placeOf = (name: string): { path: string[]; offset: number } => ({
+    path,
+    offset: Math.max(0, text.search(new RegExp(`(?<!\\w)${name}(?!\\w)`))),
+  });
+  for (const name of analysis.writes) {
+    file.error(placeOf(name), "script-syntax", `succeed_if assigns to ${quoted(name)}`, "compare with ==");
+  }
+  const ports = [...mapping.outputs.map(({ port }) => port), ...Object.keys(mapping.inputs)];
+  for (const name of analysis.reads) {
+    const output = mapping.outputs.find(({ port }) => port === name);
+    if (!ports.includes(name)) {
+      const fix = `${ports.length > 0 ? `${suggest(name, ports)}\n` : ""}a field needs an output, and a text 'quotes'`;
+      file.error(placeOf(name), "unknown-port", `succeed_if reads ${quoted(name)}, which is not a port`, fix);
+    } else if (output?.field?.array || typeof output?.field?.type === "object") {
+      const message = `succeed_if reads ${quoted(name)}, which is not a number, a flag or a text`;
+      file.error(placeOf(name), "bad-value", message, `give it an output of one value inside ${output.text}`);
+    }
+  }
+
+  const scope = new Blackboard();
+  const script = compileScript(text, scope);
+  const names = [...analysis.reads];
+  return (values) => {
+    for (const name of names) {
+      if (values[name] === undefined) {
+        return `there is no ${mapping.outputs.find(({ port }) => port === name)?.text ?? name}`;
+      }
+      scope.set(name, values[name]);
+    }
+    if (isTrue(script())) return true;
+    return [`${text.trim()} is false`, ...names.map((name) => `${name} is ${showValue(values[name])}`)].join(", ");
+  };
+}

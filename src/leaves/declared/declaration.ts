@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { quoted } from "../../xml/diagnostic.js";
+import { knownKeys, seconds, type YamlFile } from "./yaml-file.js";
+
+const kind = z.enum(["action", "service", "publish", "topic"]);
+export type LeafKind = z.output<typeof kind>;
+
+/** The middle of the name of each kind's ROS type. */
+const TYPE_FOLDERS = { action: "action", service: "srv", publish: "msg", topic: "msg" } as const;
+
+export const rosName = z
+  .string("write the name of the action, service or topic")
+  .regex(
+    /^(~?\/)?[A-Za-z_]\w*(\/[A-Za-z_]\w*)*$/,
+    "write a ROS name: letters, digits and underscores, joined by single slashes",
+  );
+
+/** A key with nothing after it is an empty map. Its values are checked one by one, where they are used. */
+const table = z.preprocess((value) => value ?? {}, z.record(z.string(), z.unknown()));
+const limit = seconds.refine((value) => value !== 0, "write a time above 0, or .inf for no limit");
+
+const KEYS = {
+  kind,
+  type: z.string("write a ROS type, such as std_srvs/srv/Trigger"),
+  name: rosName,
+  description: z.string().optional(),
+  resource: z.string().min(1, "write a name, such as base").optional(),
+  inputs: table,
+  outputs: table,
+  constants: table,
+  ports: table,
+  succeed_if: z.union([z.string(), z.boolean().transform(String)], "write a condition, such as fix >= 0").optional(),
+  timeout: limit.optional(),
+  max_age: limit.optional(),
+  wait: z.boolean().optional(),
+  latched: z.boolean().optional(),
+};
+
+type Key = keyof typeof KEYS;
+
+const KINDS_WITH: Partial<Record<Key, readonly LeafKind[]>> = {
+  resource: ["action"],
+  inputs: ["action", "service", "publish"],
+  constants: ["action", "service", "publish"],
+  outputs: ["action", "service", "topic"],
+  succeed_if: ["action", "service", "topic"],
+  timeout: ["action", "service", "topic"],
+  max_age: ["topic"],
+  wait: ["topic"],
+  latched: ["publish"],
+};
+
+const anyValues = knownKeys(Object.fromEntries(Object.keys(KEYS).map((key) => [key, z.unknown().optional()])));
+
+/** One leaf's entry. A key whose value was reported as wrong is left out, so that the rest can still be checked. */
+export type Declaration = { readonly [Name in Key]?: z.output<(typeof KEYS)[Name]> } & {
+  readonly id: string;
+  readonly kind: LeafKind;
+};
+
+export function readDeclaration(file: YamlFile, id: string, entry: unknown): Declaration | undefined {
+  file.check(anyValues, entry, [id]);
+  if (typeof entry !== "object" || entry === null || Array.isArray(entry)) return undefined;
+  const given = entry as Partial<Record<Key, unknown>>;
+  const pairs = Object.entries<z.ZodType>(KEYS).map(([key, schema]) => [
+    key,
+    file.check(schema, given[key as Key], [id, key]),
+  ]);
+  const values: { -readonly [Name in Key]?: Declaration[Name] } = Object.fromEntries(pairs);
+  const kindOfType = kind.options.findLast((each) => values.type?.includes(`/${TYPE_FOLDERS[each]}/`));
+  const leafKind = values.kind ?? kindOfType ?? "action";
+
+  for (const [key, kinds] of Object.entries(KINDS_WITH) as [Key, readonly LeafKind[]][]) {
+    if (kinds.includes(leafKind)) continue;
+    delete values[key];
+    if (values.kind === undefined || given[key] === undefined) continue;
+    const fix = key === "inputs" ? "put what succeed_if reads under ports" : `remove it: it is for ${kinds.join(", ")}`;
+    file.error({ path: [id, key], isKey: true }, "unknown-key", `a leaf of kind ${leafKind} takes no ${key}`, fix);
+  }
+  if (leafKind === "topic" && values.timeout !== undefined && !values.wait) {
+    const message = "a topic leaf answers at once, so it takes no timeout";
+    file.error({ path: [id, "timeout"], isKey: true }, "unknown-key", message, "add wait: true, or use max_age");
+  }
+  return { ...values, id, kind: leafKind, type: values.type && fullType(file, id, leafKind, values.type) };
+}
+
+/** `std_msgs/String` is short for `std_msgs/msg/String`, as it is for `ros2 topic`. */
+function fullType(file: YamlFile, id: string, leafKind: LeafKind, type: string): string | undefined {
+  const wanted = TYPE_FOLDERS[leafKind];
+  const [, pkg, folder = wanted, name] = /^(\w+)\/(?:(\w+)\/)?([A-Za-z0-9]+)$/.exec(type) ?? [];
+  if (pkg !== undefined && folder === wanted) return `${pkg}/${folder}/${name}`;
+  const fix = `write it as ${pkg ?? "package"}/${wanted}/${name ?? "Name"}${pkg ? ", or change the kind" : ""}`;
+  file.error({ path: [id, "type"] }, "unknown-type", `${quoted(type)} is not a type for the kind ${leafKind}`, fix);
+  return undefined;
+}

@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { flagFromText, numberFromText, showValue } from "../../engine/values.js";
+import { conform, SendError } from "../../ros/conform.js";
+import type { FieldSchema, Message, MessageSchema, Primitive } from "../../ros/message.js";
+import { toStamp } from "../../ros/time.js";
+import { suggest } from "./yaml-file.js";
+
+/** Reads the short forms of a pose, such as `x;y;yaw`. An empty frame is the global one. */
+export type PoseReader = z.ZodType<{ readonly header: Message; readonly pose: unknown }>;
+
+export const POSE_STAMPED = "geometry_msgs/msg/PoseStamped";
+const POSE = "geometry_msgs/msg/Pose";
+const TIMES = ["builtin_interfaces/msg/Duration", "builtin_interfaces/msg/Time"];
+const NOT_FINITE: Readonly<Record<string, number>> = { inf: Infinity, "-inf": -Infinity, nan: NaN };
+
+/** The schema of a port that fills a field, from XML text or from a blackboard value. */
+export function fieldPort(field: FieldSchema, poses: PoseReader): z.ZodType {
+  return converting((raw) => {
+    const value = toField(field, raw, poses);
+    conform({ name: "", fields: { value: field } }, { value }, "");
+    return value;
+  }).meta({ typeName: typeNameOf(field) });
+}
+
+/** The schema of a port whose field's type is not known. Text that looks like a number, a flag or JSON is one. */
+export const untypedPort = converting((raw) => {
+  if (typeof raw !== "string") return raw;
+  return /^\s*(true|false)\s*$/i.test(raw) ? flagFromText(raw.toLowerCase()) : (numberFromText(raw) ?? fromJson(raw));
+});
+
+/** The schema of a port whose type shows only in its default. */
+export function portLike(value: unknown): z.ZodType {
+  if (typeof value === "number") return Number.isFinite(value) ? z.number() : fieldNumber;
+  if (typeof value === "boolean") return z.boolean();
+  return typeof value === "string" && !value.startsWith("{") ? z.string() : untypedPort;
+}
+
+const fieldNumber = converting((raw) => toPrimitive("float64", raw)).meta({ typeName: "double" });
+
+export function typeNameOf({ type, array }: FieldSchema): string {
+  return (typeof type === "string" ? type : type.name) + (array ? "[]" : "");
+}
+
+function converting(convert: (raw: unknown) => unknown): z.ZodType {
+  return z.unknown().transform((raw, context) => {
+    try {
+      if (raw === undefined || raw === null) throw new SendError("it has no value");
+      return convert(raw);
+    } catch (error) {
+      if (!(error instanceof SendError)) throw error;
+      context.addIssue(error.message.replace(/^\.value\b/, "the field"));
+      return z.NEVER;
+    }
+  });
+}
+
+function toField({ type, array }: FieldSchema, raw: unknown, poses: PoseReader): unknown {
+  if (!array) return typeof type === "string" ? toPrimitive(type, raw) : toMessage(type, fromJson(raw), poses);
+  const given = fromJson(raw);
+  // A message's own short form has semicolons in it.
+  const items = typeof given === "string" ? splitText(given, typeof type === "string" ? ";" : "|") : given;
+  const list = Array.isArray(items) || ArrayBuffer.isView(items) ? (items as ArrayLike<unknown>) : [items];
+  return Array.from(list, (item) => toField({ type }, item, poses));
+}
+
+function toPrimitive(type: Primitive, raw: unknown): unknown {
+  const text = typeof raw === "object" ? undefined : String(raw);
+  const refuse = (wanted: string): never => {
+    throw new SendError(`a ${type} is ${wanted}, not ${showValue(raw)}`);
+  };
+  if (type.endsWith("string")) return text ?? refuse("text");
+  if (type === "bool") return flagFromText(text ?? "") ?? refuse("true or false");
+  if (typeof raw === "number" || typeof raw === "bigint") return raw;
+  const word = text?.trim().toLowerCase() ?? "";
+  // A double would round the last digits of a large one.
+  if (type.endsWith("int64") && /^[+-]?\d+$/.test(word)) return BigInt(word);
+  return numberFromText(word) ?? (Object.hasOwn(NOT_FINITE, word) ? NOT_FINITE[word] : refuse("a number"));
+}
+
+function toMessage(schema: MessageSchema, raw: unknown, poses: PoseReader): unknown {
+  const { name, fields } = schema;
+  const names = Object.keys(fields);
+  const isMap = typeof raw === "object" && raw !== null && !Array.isArray(raw) && !ArrayBuffer.isView(raw);
+  const stray = isMap ? Object.keys(raw).find((key) => !names.includes(key)) : undefined;
+  const fill = (entries: [string, unknown][]): Message =>
+    Object.fromEntries(entries.map(([key, value]) => [key, toField(fields[key] as FieldSchema, value, poses)]));
+  if (isMap && stray === undefined) return fill(Object.entries(raw));
+  if (name === POSE_STAMPED || name === POSE) return toPose(name, raw, poses);
+  if (stray !== undefined) throw new SendError(`${name} has no field "${stray}": ${suggest(stray, names)}`);
+  if (TIMES.includes(name)) {
+    const seconds = numberFromText(String(raw));
+    if (seconds === undefined) throw new SendError("write a number of seconds");
+    return toStamp(seconds);
+  }
+  const isFlat = Object.values(fields).every(({ type, array }) => typeof type === "string" && !array);
+  const parts = typeof raw === "string" && names.length > 1 ? splitText(raw, ";") : [raw].flat();
+  if (isFlat && parts.length === names.length) return fill(names.map((key, index) => [key, parts[index]]));
+  throw new SendError(`write a ${name} as ${isFlat ? `"${names.join(";")}" or ` : ""}json:{"${names[0]}": ...}`);
+}
+
+function toPose(type: string, raw: unknown, poses: PoseReader): unknown {
+  const { data, error } = poses.safeParse(raw);
+  if (data === undefined) throw new SendError(error.issues[0]?.message);
+  return type === POSE ? data.pose : { header: data.header, pose: data.pose };
+}
+
+function splitText(text: string, separator: string): string[] {
+  const parts = text.split(separator);
+  return parts.at(-1)?.trim() === "" ? parts.slice(0, -1) : parts;
+}
+
+/** In XML an object needs BehaviorTree.CPP's `json:` before it, since braces alone name a key. */
+function fromJson(raw: unknown): unknown {
+  if (typeof raw !== "string" || !/^\s*(json:|[[{])/.test(raw)) return raw;
+  try {
+    return JSON.parse(raw.replace(/^\s*json:/, ""));
+  } catch (error) {
+    throw new SendError(`it is not JSON: ${(error as Error).message}`);
+  }
+}

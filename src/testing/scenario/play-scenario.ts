@@ -1,0 +1,135 @@
+import { MemoryGraph } from "../../adapters/memory/graph.js";
+import type { Message } from "../../ros/message.js";
+import type { Endpoint } from "../../ros/transport.js";
+import type { NodeOutline, RuntimeEvent, Status } from "../../runtime/events.js";
+import { narrate } from "../../runtime/narrate.js";
+import { parametersSchema } from "../../runtime/parameters.js";
+import { Runtime, type RuntimeOptions } from "../../runtime/runtime.js";
+import type { Scenario } from "./read-scenarios.js";
+import { ScriptedWorld } from "./scripted-world.js";
+
+const DEFAULT_RUN_S = 300;
+/** Longer than the node waits for silent topics before it starts a run. */
+const START_MS = 15_000;
+/** Longer than a goal with no answer stays open. */
+const DRAIN_MS = 10_000;
+const STEP_MS = 10;
+/** Late enough that no `age` makes a stamp negative. */
+const ROS_START_S = 1_000_000;
+
+/** What a scenario's run did. Names are full ones. */
+export interface Happened {
+  readonly status: Status;
+  /** From the run's first tick to its last. */
+  readonly seconds: number;
+  /** Each as the node's name and the code. */
+  readonly failures: readonly string[];
+  readonly endpoints: readonly Endpoint[];
+  /** The goals, requests and messages that the node sent. */
+  readonly sent: readonly { readonly kind: Endpoint["kind"]; readonly name: string; readonly message: Message }[];
+  /** The server of each goal that the node asked to cancel. */
+  readonly cancels: readonly string[];
+  readonly world: ScriptedWorld;
+  readonly values: ReadonlyMap<string, unknown>;
+  /** The node's log, with times. */
+  readonly log: readonly string[];
+}
+
+/** Runs a scenario on the real runtime and on virtual time. Throws a `LoadError` or an `EndpointError`. */
+export function playScenario(scenario: Scenario, loading: Pick<RuntimeOptions, "files" | "leaves">): Happened {
+  const graph = new MemoryGraph({ rosStartSec: ROS_START_S });
+  const blackboard = Object.entries(scenario.blackboard ?? {});
+  const parameters = parametersSchema.parse({ ...scenario.parameters, tree: scenario.tree, blackboard });
+  const world = new ScriptedWorld(graph, parameters);
+  world.apply(scenario);
+
+  const transport = graph.node("/bt_bridge");
+  const endpoints: Endpoint[] = [];
+  const open = transport.open.bind(transport);
+  transport.open = (opened) => {
+    endpoints.push(...opened);
+    open(opened);
+  };
+  const witness = new Witness();
+  const observers = [witness.observe];
+  const runtime = new Runtime({
+    ...loading,
+    transport,
+    parameters,
+    processId: "0123456789abcdef",
+    settleMs: 0,
+    observers,
+  });
+  const advanceWhile = (limitMs: number, goesOn: () => boolean): void => {
+    for (const endMs = graph.nowMs + limitMs; graph.nowMs < endMs && goesOn(); ) graph.advance(STEP_MS);
+  };
+
+  advanceWhile(START_MS, () => runtime.runs.state === "waiting");
+  const timeline = (scenario.timeline ?? []).map((change) =>
+    graph.after(change.at * 1000, () => {
+      world.apply(change);
+      runtime.runs.write(Object.entries(change.blackboard ?? {}));
+      if (change.stop) runtime.runs.stop("STOPPED", "The scenario stopped the run.");
+    }),
+  );
+  advanceWhile((scenario.run_for ?? DEFAULT_RUN_S) * 1000, () => runtime.runs.isUnderWay);
+  const seconds = witness.secondsAt(witness.endS ?? runtime.link.nowS);
+  if (!runtime.runs.isUnderWay) {
+    advanceWhile(DRAIN_MS, () => runtime.link.ledger.openGoals.length > 0);
+    graph.advance(STEP_MS);
+  }
+  for (const cancel of timeline) cancel();
+
+  const { failures, sent, log } = witness;
+  const values = new Map(Array.from(runtime.runs.entries(), ([key, { value }]) => [key, value]));
+  const cancels = [...witness.cancelled.values()];
+  return { status: runtime.status, seconds, failures, endpoints, sent, cancels, world, values, log };
+}
+
+/** Keeps what an expectation can ask about. */
+class Witness {
+  readonly failures: string[] = [];
+  readonly sent: Happened["sent"][number][] = [];
+  readonly cancelled = new Map<string, string>();
+  readonly log: string[] = [];
+  endS: number | undefined;
+  #startS: number | undefined;
+  readonly #names = new Map<number, string>();
+  readonly #goalIds = new Set<string>();
+  readonly #narrate = narrate((_, message, { stamp }) => {
+    const time = this.#startS === undefined ? "before" : `${this.secondsAt(stamp).toFixed(2)} s`;
+    this.log.push(`${time.padStart(8)}  ${message}`);
+  });
+
+  secondsAt(stampS: number): number {
+    return Math.round((stampS - (this.#startS ?? stampS)) * 1000) / 1000;
+  }
+
+  readonly observe = (event: RuntimeEvent): void => {
+    if (event.kind === "tree") this.#learnNames(event.root);
+    else if (event.kind === "runStarted") this.#startS = event.stamp;
+    else if (event.kind === "runEnded") this.endS = event.stamp;
+    else if (event.kind === "failure") this.failures.push(`${this.#names.get(event.uid)} ${event.code}`);
+    else if (event.kind === "command") this.#onCommand(event);
+    this.#narrate(event);
+  };
+
+  #onCommand({ command, fromTree }: RuntimeEvent & { kind: "command" }): void {
+    if (command.kind === "sendGoal") {
+      this.#goalIds.add(command.goalId);
+      this.sent.push({ kind: "actionClient", name: command.server, message: command.goal });
+    } else if (command.kind === "cancelGoal") {
+      // The ledger also probes servers, by cancelling an id that is nobody's.
+      if (this.#goalIds.has(command.goalId)) this.cancelled.set(command.goalId, command.server);
+    } else if (command.kind === "callService") {
+      this.sent.push({ kind: "serviceClient", name: command.server, message: command.request });
+    } else if (command.kind === "publish" && fromTree) {
+      this.sent.push({ kind: "publisher", name: command.topic, message: command.message });
+    }
+  }
+
+  #learnNames({ uid, name, children }: NodeOutline): void {
+    this.#names.set(uid, name);
+    for (const child of children) this.#learnNames(child);
+  }
+}

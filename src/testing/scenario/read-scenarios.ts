@@ -1,0 +1,138 @@
+import { z } from "zod";
+import { rosName } from "../../leaves/declared/declaration.js";
+import { knownKeys, seconds, type YamlFile, type YamlPath } from "../../leaves/declared/yaml-file.js";
+import { names, parametersSchema } from "../../runtime/parameters.js";
+
+/** A day of virtual time takes about a minute. */
+const MAX_RUN_S = 86_400;
+
+const byName = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> => z.record(rosName, value);
+const fields = z.record(z.string(), z.unknown());
+const moment = seconds.refine((value) => value !== Infinity, "write a number of seconds");
+const count = z.int().min(0, "write a count from 0 up");
+
+const goalScript = knownKeys({
+  accept_after: seconds.default(0),
+  reject: z.boolean().default(false),
+  duration: seconds.default(1),
+  outcome: z.enum(["succeeded", "aborted", "canceled"]).default("succeeded"),
+  result: fields.default({}),
+  feedback: fields.optional(),
+  cancel: z.enum(["accept", "refuse", "ignore"]).default("accept"),
+  cancel_after: seconds.default(0),
+});
+const callScript = knownKeys({ response: fields.default({}), delay: seconds.default(0) });
+const topicScript = knownKeys({
+  message: fields.default({}),
+  rate: z.number().min(0).max(1000, "write a rate from 0 to 1000").default(10),
+  age: moment.default(0),
+});
+
+/** One script for all, or one for each in turn. */
+function inTurn<Script>(script: z.ZodType<Script>): z.ZodType<Script[]> {
+  const fix = "write a map such as { duration: 2 } or { delay: 2 }, a list of them, or off";
+  return z.union([script.transform((one) => [one]), z.array(script).min(1, fix)], fix);
+}
+
+function orOff<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
+  // An empty value is refused: it could as well mean "with the defaults" as "absent".
+  const fix = "write a map, which may be {}, or off";
+  return z.union([schema, z.literal("off").transform(() => null)], fix);
+}
+
+/** The world around the tree. It is given for the start, and again wherever it changes. */
+const world = {
+  actions: byName(orOff(inTurn(goalScript))).optional(),
+  services: byName(orOff(inTurn(callScript))).optional(),
+  topics: byName(orOff(topicScript)).optional(),
+  robot: orOff(
+    knownKeys({ x: z.number().default(0), y: z.number().default(0), yaw: z.number().default(0) }),
+  ).optional(),
+  blackboard: fields.optional(),
+};
+
+const range = knownKeys({ min: z.number().optional(), max: z.number().optional() });
+const traffic = byName(z.union([count, range, z.array(fields)], "write a count, { min, max }, or a list of messages"));
+const outcome = z.enum(["succeeded", "aborted", "canceled", "rejected", "lost", "requested", "executing", "canceling"]);
+
+const expectation = knownKeys({
+  state: z.enum(["succeeded", "failed", "stopped", "error", "running", "waiting"]).optional(),
+  reason: z.string().nullable().optional(),
+  failures: z.array(z.string("write a node's name and its code, as in NavigateDirect PATH_BLOCKED")).optional(),
+  seconds: z.union([z.number(), range], "write a number, or { min, max }").optional(),
+  outcomes: byName(z.array(outcome)).optional(),
+  goals: traffic.optional(),
+  cancels: byName(z.union([count, range], "write a count, or { min, max }")).optional(),
+  calls: traffic.optional(),
+  published: traffic.optional(),
+  blackboard: fields.optional(),
+}).refine((given) => Object.keys(given).length > 0, "expect something, such as state: succeeded, or remove it");
+
+const { main_tree, tree_format, tick_rate_hz, global_frame, robot_base_frame } = parametersSchema.shape;
+const change = knownKeys({ at: moment, stop: z.literal(true).optional(), ...world });
+
+const setup = {
+  name: z.string().optional(),
+  tree: z.string().optional(),
+  parameters: knownKeys({ main_tree, tree_format, tick_rate_hz, global_frame, robot_base_frame }).optional(),
+  ...world,
+  timeline: z.array(change).optional(),
+  run_for: z.number().positive("write a time above 0").max(MAX_RUN_S, `write at most ${MAX_RUN_S}`).optional(),
+  expect: expectation.optional(),
+};
+const test = knownKeys(setup);
+const suite = knownKeys({
+  ...setup,
+  leaves: names.default([]),
+  plugins: names.default([]),
+  tests: z.array(test).min(1, "write at least one test, or remove it").optional(),
+});
+
+export type Change = Omit<z.output<typeof change>, "at">;
+export type GoalScript = z.output<typeof goalScript>;
+export type TopicScript = z.output<typeof topicScript>;
+export type Expectation = z.output<typeof expectation>;
+
+/** A tree, the world around it, and perhaps what must happen. */
+export interface Scenario extends z.output<typeof test> {
+  readonly name: string;
+  /** A file, or XML. */
+  readonly tree: string;
+  /** Where a key of this scenario is written: in its own entry, or else at the top of the file. */
+  pathOf(key: keyof typeof setup): YamlPath;
+}
+
+export interface Suite {
+  readonly leaves: readonly string[];
+  readonly plugins: readonly string[];
+  readonly scenarios: readonly Scenario[];
+}
+
+/** Reads a file of scenarios. Its mistakes go to the file. What stands at its top is the default for each test. */
+export function readScenarios(file: YamlFile): Suite | undefined {
+  const data = file.data === undefined ? undefined : file.check(suite, file.data, []);
+  if (data === undefined) return undefined;
+  const { leaves, plugins, tests = [{}], ...shared } = data;
+  const scenarios = tests.flatMap((own, index): Scenario[] => {
+    const ownPath = data.tests ? ["tests", index] : [];
+    const tree = own.tree ?? shared.tree;
+    if (tree === undefined) {
+      file.error({ path: ownPath }, "missing-key", '"tree" is missing', "add tree: with the path of an XML file");
+      return [];
+    }
+    return [
+      {
+        ...shared,
+        ...own,
+        name: own.name ?? `${shared.name ?? file.name}${data.tests ? `, test ${index + 1}` : ""}`,
+        tree,
+        actions: { ...shared.actions, ...own.actions },
+        services: { ...shared.services, ...own.services },
+        topics: { ...shared.topics, ...own.topics },
+        blackboard: { ...shared.blackboard, ...own.blackboard },
+        pathOf: (key) => (own[key] === undefined ? [key] : [...ownPath, key]),
+      },
+    ];
+  });
+  return { leaves, plugins, scenarios };
+}
