@@ -58,7 +58,7 @@ function nodeGroup({ node, lines, x, y, width, height }: Box): string {
 function textLine({ role, label, text, baseline }: BoxLine, accent: string): string {
   const start = `<text class="${role}" x="${TEXT_INSET}" y="${baseline}" font-size="${FONT_SIZE[role]}"`;
   if (role === "title") return `${start} font-weight="bold" fill="#1b2129">${escapeXml(text)}</text>`;
-  if (role === "type") return `${start} fill="${accent}">${escapeXml(text)}</text>`;
-  const colour = /^\$?\{.*\}$/.test(text) ? "#a34d00" : "#1b2129";
-  return `${start} fill="#667080">${escapeXml(label)}=<tspan fill="${colour}">${escapeXml(text)}</tspan></text>`;
+  if (role !== "port") return `${start} fill="${accent}">${escapeXml(text)}</text>`;
+  const paint = /^\$?\{.*\}$/.test(text) ? 'class="key" fill="#a34d00"' : 'fill="#1b2129"';
+  return `${start} fill="#667080">${escapeXml(label)}=<tspan ${paint}>${escapeXml(text)}</tspan></text>`;
 }

@@ -10,5 +10,18 @@ export interface DrawnNode {
   readonly kind: NodeKind;
   /** Attribute text by name, guards and post scripts included. */
   readonly ports: Readonly<Record<string, string>>;
+  /** A last line in the box. A page rewrites it as the tree runs, with at most this many characters. */
+  readonly status?: string;
   readonly children: readonly DrawnNode[];
+}
+
+/** A node and all below it, parents first. */
+export function descendants<Node extends { readonly children: readonly Node[] }>(root: Node): Node[] {
+  const nodes: Node[] = [];
+  function visit(node: Node): void {
+    nodes.push(node);
+    node.children.forEach(visit);
+  }
+  visit(root);
+  return nodes;
 }

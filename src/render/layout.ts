@@ -3,7 +3,7 @@ import type { DrawnNode } from "./drawn-node.js";
 
 /** One line of text in a box. A port has its name in `label`. */
 export interface BoxLine {
-  readonly role: "title" | "type" | "port";
+  readonly role: "title" | "type" | "port" | "status";
   readonly label: string;
   readonly text: string;
   /** From the top of the box. */
@@ -31,7 +31,7 @@ export interface Layout {
   readonly boxes: readonly Box[];
 }
 
-export const FONT_SIZE = { title: 13, type: 11, port: 11 } as const;
+export const FONT_SIZE = { title: 13, type: 11, port: 11, status: 12 } as const;
 export const TEXT_INSET = 14;
 export const COLUMN_GAP = 40;
 
@@ -90,6 +90,7 @@ function contentOf(node: DrawnNode): Content {
   if (node.kind === "subtree") add("type", "", node.name === node.id ? "SubTree" : `SubTree ${node.id}`);
   else if (node.name !== node.id) add("type", "", node.id);
   for (const [port, text] of Object.entries(node.ports)) add("port", port, text === "" ? '""' : text);
+  if (node.status !== undefined) add("status", "", node.status);
   return {
     node,
     lines,

@@ -1,5 +1,6 @@
 import { builtinManifests } from "../engine/builtins.js";
 import type { NodeKind, NodeModel } from "../engine/manifest.js";
+import type { Port } from "../engine/ports.js";
 import { escapeXml } from "./escape-xml.js";
 
 /** The built-in nodes that BehaviorTree.CPP lacks. Groot2 has the others already. */
@@ -31,7 +32,13 @@ export function writePalette(leaves: readonly NodeModel[]): string {
   ].join("\n");
 }
 
-function modelLines({ id, kind, ports }: NodeModel): string[] {
+/** What Groot2 is told of a node type. */
+export interface PaletteEntry extends Pick<NodeModel, "id" | "kind"> {
+  readonly ports: Readonly<Record<string, Pick<Port, "direction" | "typeName" | "defaultText" | "description">>>;
+}
+
+/** One entry of a `<TreeNodesModel>`. */
+export function modelLines({ id, kind, ports }: PaletteEntry): string[] {
   const portLines = Object.entries(ports).map(([name, { direction, typeName, defaultText, description }]) => {
     const fallback = defaultText === undefined ? "" : ` default="${escapeXml(defaultText)}"`;
     const attributes = `name="${escapeXml(name)}" type="${escapeXml(typeName)}"${fallback}`;

@@ -1,0 +1,92 @@
+import type { ServerResponse } from "node:http";
+import { setImmediate } from "node:timers/promises";
+import type { Observer } from "../runtime/events.js";
+import { HEARTBEAT_MS, type LiveFrame, type MapView } from "./frame.js";
+import { type Simulated, viewMap } from "./map.js";
+import type { Place } from "./monitor-error.js";
+import { reportNews } from "./news.js";
+import { advance, applyNews, emptyPicture, frameSince, setSection } from "./picture.js";
+import { refuse, servePage, type WebServer } from "./web-server.js";
+
+const FRAME_MS = 100;
+const MAX_VIEWERS = 16;
+/** So that the place of a viewer that has left the network is freed. */
+const STALLED_MS = 30_000;
+
+export interface MonitorOptions extends Place {
+  /** Adds the map. */
+  readonly simulation?: Simulated;
+}
+
+export interface Monitor extends WebServer {
+  readonly observer: Observer;
+}
+
+/** What a viewer was last sent. */
+interface Sent {
+  readonly revision: number;
+  readonly timeS: number;
+  readonly atMs: number;
+}
+
+/**
+ * Serves the page for a running node. The observer only updates a picture. Frames leave on a timer of their own, and
+ * none is made for a viewer that has not taken the last, so nothing queues up behind a slow one.
+ * Throws a `MonitorError`.
+ */
+export async function startMonitor({ simulation, ...place }: MonitorOptions): Promise<Monitor> {
+  const picture = emptyPicture();
+  const viewers = new Map<ServerResponse, Sent>();
+  let map: MapView | undefined;
+  let mappedS: number | undefined;
+
+  function send(viewer: ServerResponse, since: number): void {
+    const frame: LiveFrame = { ...frameSince(picture, since), sentMs: performance.now() };
+    viewers.set(viewer, { revision: picture.revision, timeS: picture.timeS, atMs: frame.sentMs });
+    viewer.write(`data: ${JSON.stringify(frame)}\n\n`);
+  }
+
+  function sendFrames(): void {
+    if (simulation && mappedS !== picture.timeS) {
+      mappedS = picture.timeS;
+      map = viewMap(simulation, map);
+      setSection(picture, "map", map);
+    }
+    for (const [viewer, { revision, timeS, atMs }] of viewers) {
+      const quietMs = performance.now() - atMs;
+      if (viewer.writableNeedDrain) {
+        if (quietMs > STALLED_MS) viewer.destroy();
+      } else if (revision !== picture.revision || timeS !== picture.timeS || quietMs >= HEARTBEAT_MS) {
+        send(viewer, revision);
+      }
+    }
+  }
+
+  function addViewer(viewer: ServerResponse): void {
+    if (viewers.size >= MAX_VIEWERS) {
+      refuse(viewer, 503, `The monitor already has ${MAX_VIEWERS} viewers.`);
+      return;
+    }
+    viewer.writeHead(200, { "content-type": "text/event-stream" }).write("retry: 1000\n\n");
+    viewer.on("close", () => viewers.delete(viewer));
+    send(viewer, 0);
+  }
+
+  const server = await servePage(place, { kind: "live" }, new Map([["/events", addViewer]]));
+  const timer = setInterval(sendFrames, FRAME_MS);
+  const report = reportNews((news) => applyNews(picture, news));
+  return {
+    url: server.url,
+    observer(event) {
+      advance(picture, event);
+      report(event);
+    },
+    async close() {
+      clearInterval(timer);
+      sendFrames();
+      // A write reaches the socket on the next turn of the event loop.
+      await setImmediate();
+      await server.close();
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { Standing } from "../../render/standing.js";
+
+type Attributes = Readonly<Record<string, string | number | undefined>>;
+type Content = Node | string | false | undefined;
+
+/** An element of index.html. */
+export function byId<Type extends Element = HTMLElement>(id: string): Type {
+  return document.querySelector(`#${id}`) as Type;
+}
+
+/** Makes an element. Strings become text nodes, so that a user's text stays text. */
+export function html(tag: string, attributes: Attributes = {}, ...content: Content[]): HTMLElement {
+  return fill(document.createElement(tag), attributes, content);
+}
+
+export function svg(tag: string, attributes: Attributes = {}, ...content: Content[]): SVGElement {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, content);
+}
+
+function fill<Type extends Element>(element: Type, attributes: Attributes, content: readonly Content[]): Type {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) element.setAttribute(name, String(value));
+  }
+  for (const part of content) if (part) element.append(part);
+  return element;
+}
+
+/** The attribute that gives an element the colour of a standing. */
+export function tone(standing: Standing): Attributes {
+  return { "data-tone": standing };
+}
+
+/** Sets an element's children, leaving alone those that are the same, so that a click or a selection survives. */
+export function patch(parent: Element, children: readonly Element[]): void {
+  const old = [...parent.children];
+  children.forEach((child, index) => {
+    const before = old[index];
+    if (before === undefined) parent.append(child);
+    else if (!before.isEqualNode(child)) before.replaceWith(child);
+  });
+  for (const extra of old.slice(children.length)) extra.remove();
+}
+
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** "4.2 s", or "12:04.2" from a minute on. */
+export function formatTime(seconds: number): string {
+  const tenths = Math.round(seconds * 10);
+  if (tenths < 600) return `${(tenths / 10).toFixed(1)} s`;
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}

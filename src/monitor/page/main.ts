@@ -1,0 +1,42 @@
+import type { Frame, Source } from "../frame.js";
+import { showStale } from "./connection.js";
+import { byId } from "./dom.js";
+import { followNode } from "./live-feed.js";
+import { showMap } from "./map-panel.js";
+import { showBlackboard, showDetails, showFailures, showGoals, showHeader, showLog } from "./panels.js";
+import { playRecording } from "./player.js";
+import { Scene } from "./scene.js";
+import { showTimeline } from "./timeline.js";
+import { TreePanel } from "./tree-panel.js";
+
+const scene = new Scene();
+const treePanel = new TreePanel(scene, drawSoon);
+let isDrawDue = false;
+
+function onFrame(frame: Frame): void {
+  scene.add(frame);
+  drawSoon();
+}
+
+/** A slow or hidden page draws less often than frames arrive, and so does not fall behind. */
+function drawSoon(): void {
+  if (isDrawDue) return;
+  isDrawDue = true;
+  requestAnimationFrame(() => {
+    isDrawDue = false;
+    treePanel.show();
+    showDetails(scene, treePanel.selected);
+    showMap(scene.latest.map);
+    for (const show of [showHeader, showFailures, showGoals, showBlackboard, showTimeline, showLog]) show(scene);
+  });
+}
+
+for (const id of ["key-filter", "window"]) byId(id).addEventListener("input", drawSoon);
+
+try {
+  const source: Source = await (await fetch("source")).json();
+  if (source.kind === "live") followNode(onFrame);
+  else playRecording(source, onFrame);
+} catch {
+  showStale("The monitor did not answer. Reload the page.");
+}

@@ -1,0 +1,59 @@
+import { descendants } from "../../render/drawn-node.js";
+import type { Standing } from "../../render/standing.js";
+import type { NodeOutline } from "../../runtime/events.js";
+import { type Frame, keepSpan, LINES_KEPT, type Line, type NodeView, type Span, type TreeView } from "../frame.js";
+
+/** The frames so far, added up. */
+export class Scene {
+  /** The newest frame, with the sections of earlier ones that it left out. */
+  latest: Frame = { isWhole: true, run: null, tick: 0, stamp: 0, timeS: 0, nodes: [], spans: [], lines: [] };
+  /** The same object for as long as the tree is the same, through reconnections and seeks. */
+  tree: TreeView | undefined;
+  /** In document order. */
+  readonly outlines = new Map<number, NodeOutline>();
+  readonly byPath = new Map<string, NodeOutline>();
+  readonly parents = new Map<NodeOutline, NodeOutline>();
+  /** A node that has never run may be missing. */
+  readonly nodes = new Map<number, NodeView>();
+  readonly spans = new Map<number, Span>();
+  lines: readonly Line[] = [];
+
+  add(frame: Frame): void {
+    if (frame.isWhole || frame.tree) {
+      this.nodes.clear();
+      this.spans.clear();
+    }
+    if (frame.tree && JSON.stringify(frame.tree) !== JSON.stringify(this.tree)) this.#index(frame.tree);
+    this.latest = frame.isWhole ? frame : { ...this.latest, ...frame };
+    this.lines = [...(frame.isWhole ? [] : this.lines), ...frame.lines].slice(-LINES_KEPT);
+    for (const node of frame.nodes) this.nodes.set(node.uid, node);
+    for (const span of frame.spans) keepSpan(this.spans, span);
+  }
+
+  standing({ uid }: NodeOutline): Standing {
+    return this.nodes.get(uid)?.standing ?? "never tried";
+  }
+
+  /** Nearest first. */
+  ancestors(node: NodeOutline): NodeOutline[] {
+    const parent = this.parents.get(node);
+    return parent ? [parent, ...this.ancestors(parent)] : [];
+  }
+
+  /** Whether a node's result dates from before the latest start of something above it. */
+  isFromEarlier(node: NodeOutline): boolean {
+    const view = this.nodes.get(node.uid);
+    if (view === undefined || view.tries === 0 || view.standing === "running") return false;
+    return this.ancestors(node).some(({ uid }) => (this.nodes.get(uid)?.startS ?? 0) > view.endS);
+  }
+
+  #index(tree: TreeView): void {
+    this.tree = tree;
+    for (const map of [this.outlines, this.byPath, this.parents]) map.clear();
+    for (const node of descendants(tree.root)) {
+      this.outlines.set(node.uid, node);
+      this.byPath.set(node.path, node);
+      for (const child of node.children) this.parents.set(child, node);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import { STANDING_SIGNS } from "../../render/standing.js";
+import type { Span } from "../frame.js";
+import { byId, formatTime, html, patch, tone } from "./dom.js";
+import type { Scene } from "./scene.js";
+
+const SHORTEST_S = 5;
+const LANES_SHOWN = 50;
+const AXIS_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120];
+const AXIS_MARKS = 5;
+
+/** A lane for each leaf that ran in the chosen time, up to the last thing that happened. */
+export function showTimeline(scene: Scene): void {
+  const spans: Omit<Span, "id">[] = [...scene.spans.values()];
+  for (const { uid, standing, startS } of scene.nodes.values()) {
+    const isRunningLeaf = standing === "running" && scene.outlines.get(uid)?.children.length === 0;
+    if (isRunningLeaf) spans.push({ uid, standing, startS, endS: scene.latest.timeS, count: 1 });
+  }
+  const untilS = spans.reduce((latest, { endS }) => Math.max(latest, endS), 0);
+  const firstS = spans.reduce((earliest, { startS }) => Math.min(earliest, startS), untilS);
+  const fromS = Math.max(untilS - Number(byId<HTMLSelectElement>("window").value), Math.floor(firstS));
+  const shownS = Math.max(untilS - fromS, SHORTEST_S);
+
+  // The newest come first, so that they are the ones that get a lane.
+  const lanes = new Map<number, HTMLElement>();
+  for (const span of spans.filter(({ endS }) => endS >= fromS).reverse()) {
+    if (!lanes.has(span.uid) && lanes.size < LANES_SHOWN) lanes.set(span.uid, html("div", { class: "lane" }));
+    lanes.get(span.uid)?.prepend(bar(span, fromS));
+  }
+  const rows = [...lanes]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([uid, lane]) => {
+      const { name, path } = scene.outlines.get(uid) ?? {};
+      return [html("button", { "data-uid": uid, title: path }, name), lane];
+    });
+  const timeline = place(byId("timeline"), { from: fromS, shown: shownS });
+  patch(timeline, rows.length === 0 ? [] : [axis(fromS, shownS), ...rows]);
+}
+
+function bar({ standing, startS, endS, count }: Omit<Span, "id">, fromS: number): HTMLElement {
+  const words = count > 1 ? `${standing} ${count} times` : standing;
+  const title = `${words}: ${formatTime(startS)} to ${formatTime(endS)}`;
+  const element = html("div", { class: "span", ...tone(standing), title }, `${STANDING_SIGNS[standing]} ${words}`);
+  const start = Math.max(startS, fromS);
+  return place(element, { start, length: endS - start });
+}
+
+function axis(fromS: number, shownS: number): HTMLElement {
+  const stepS = AXIS_STEPS_S.find((step) => shownS / step <= AXIS_MARKS) ?? shownS;
+  const element = html("div", { class: "axis" });
+  for (let start = Math.ceil(fromS / stepS) * stepS; start <= fromS + shownS; start += stepS) {
+    element.append(place(html("small", {}, formatTime(start).replace(".0", "")), { start }));
+  }
+  return element;
+}
+
+/** The style sheet turns these seconds into positions, so a finished span stays the same element as time moves on. */
+function place(element: HTMLElement, seconds: Readonly<Record<string, number>>): HTMLElement {
+  for (const [name, value] of Object.entries(seconds)) element.style.setProperty(`--${name}`, value.toFixed(3));
+  return element;
+}
