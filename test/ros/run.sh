@@ -41,7 +41,7 @@ use_private_ros() {
 
 # Builds those packages of interfaces/ that this ROS lacks, and puts them on its paths.
 use_test_interfaces() {
-  local package prefix prefixes missing=() overlay=$cache/interfaces inputs
+  local package prefix prefixes missing=() overlay=$cache/interfaces inputs changes
   IFS=: read -ra prefixes <<<"$AMENT_PREFIX_PATH"
   for package in "$here"/interfaces/*/; do
     for prefix in "${prefixes[@]}"; do
@@ -50,10 +50,14 @@ use_test_interfaces() {
     missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
-  inputs=$(find "${missing[@]}" -type f | sort | xargs -d '\n' cat | cksum)
+  # The packages are written as Jazzy has them, and a patch holds what another distro changes.
+  changes=$here/interfaces/$ROS_DISTRO.patch
+  [ -f "$changes" ] || changes=/dev/null
+  inputs=$(find "${missing[@]}" -type f | sort | xargs -d '\n' cat "$changes" | cksum)
   if [ "$(cat "$overlay/inputs" 2>/dev/null)" != "$inputs" ]; then
     echo "Building the test interfaces." >&2
     rm -rf "$overlay/src" && mkdir -p "$overlay/src" && cp -Rp "$here/interfaces/interfaces.cmake" "${missing[@]}" "$overlay/src"
+    [ ! -d "$overlay/src/nav2_msgs" ] || quietly patch -p1 -d "$overlay/src" -i "$changes"
     quietly env -C "$overlay" colcon build --merge-install --cmake-args -DBUILD_TESTING=OFF
     echo "$inputs" >"$overlay/inputs"
   fi
