@@ -1,5 +1,6 @@
 import type { NodeSetup } from "./node-setup.js";
 import { compileScript, type Script } from "./script/compile.js";
+import { ScriptInputs } from "./script-inputs.js";
 
 /** The guards and post scripts that any version 4 node may carry. */
 export const HOOK_NAMES = [
@@ -13,7 +14,11 @@ export const HOOK_NAMES = [
   "_onHalted",
 ] as const;
 
-export type Hooks = Readonly<Record<(typeof HOOK_NAMES)[number], Script | undefined>>;
+export interface Hooks extends Readonly<Record<(typeof HOOK_NAMES)[number], Script | undefined>> {
+  /** The reason for a failure by `_failureIf`. */
+  readonly failureMessage: string;
+  readonly failureInputs: ScriptInputs;
+}
 
 /** Compiles a node's guards and post scripts. Undefined if it has none, as most have. */
 export function compileHooks(setup: NodeSetup): Hooks | undefined {
@@ -22,5 +27,9 @@ export function compileHooks(setup: NodeSetup): Hooks | undefined {
     const text = setup.attribute(name);
     return [name, text === undefined ? undefined : compileScript(text, setup.blackboard, setup.context.enums)];
   });
-  return Object.fromEntries(scripts);
+  return Object.fromEntries([
+    ...scripts,
+    ["failureMessage", `its _failureIf guard ${setup.attribute("_failureIf")} is true`],
+    ["failureInputs", new ScriptInputs(setup, "_failureIf")],
+  ]);
 }

@@ -1,9 +1,10 @@
 import { compileHooks, type Hooks } from "./hooks.js";
 import type { NodeSetup, TreeContext } from "./node-setup.js";
 import { isTrue } from "./script/operators.js";
+import type { ScriptInputs } from "./script-inputs.js";
 import { isFinished, type NodeState, type TickResult } from "./status.js";
 import { blame } from "./tick-error.js";
-import type { TreeNode } from "./tree-node.js";
+import type { Reason, TreeNode } from "./tree-node.js";
 
 /** The part of a node that differs between node types. */
 interface NodeLogic {
@@ -31,7 +32,7 @@ export class Slot {
   decorated: Slot | undefined = undefined;
   failureCode: string | undefined = undefined;
   failureMessage = "";
-  failureInputs: Readonly<Record<string, unknown>> | undefined = undefined;
+  failureInputs: Reason["inputs"] | ScriptInputs = undefined;
   readonly node: TreeNode;
   readonly setup: NodeSetup;
   readonly context: TreeContext;
@@ -119,8 +120,8 @@ export class Slot {
     if (this.state === "IDLE") {
       if (hooks._failureIf && isTrue(hooks._failureIf())) {
         this.failureCode = "CONDITION_FALSE";
-        this.failureMessage = "its _failureIf guard is true";
-        this.failureInputs = undefined;
+        this.failureMessage = hooks.failureMessage;
+        this.failureInputs = hooks.failureInputs.capture();
         return "FAILURE";
       }
       if (hooks._successIf && isTrue(hooks._successIf())) return "SUCCESS";

@@ -1,6 +1,7 @@
 import type { NodeKind } from "./manifest.js";
 import { pathOf } from "./node-path.js";
 import type { NodeSetup } from "./node-setup.js";
+import { ScriptInputs } from "./script-inputs.js";
 import { Slot } from "./slot.js";
 import type { NodeState, TickResult } from "./status.js";
 import { TickError } from "./tick-error.js";
@@ -80,8 +81,9 @@ export abstract class TreeNode {
 
   /** Why the node last failed, if it said. It lasts until the node next runs. */
   get reason(): Reason | undefined {
-    const { failureCode: code, failureMessage: message, failureInputs: inputs } = this.slot;
+    const { failureCode: code, failureMessage: message, failureInputs } = this.slot;
     if (code === undefined) return undefined;
+    const inputs = failureInputs instanceof ScriptInputs ? failureInputs.toRecord() : failureInputs;
     return inputs ? { code, message, inputs } : { code, message };
   }
 
@@ -99,7 +101,7 @@ export abstract class TreeNode {
   protected onHalt(): void {}
 
   /** Gives the reason for a failure: `return this.fail(...)`. */
-  protected fail(code: string, message: string, inputs?: Reason["inputs"]): "FAILURE" {
+  protected fail(code: string, message: string, inputs?: Reason["inputs"] | ScriptInputs): "FAILURE" {
     const { slot } = this;
     slot.failureCode = code;
     slot.failureMessage = message;

@@ -98,6 +98,19 @@ describe("the reason for a failure", () => {
     expect(tree.root.reason).toEqual({ code: "CONDITION_FALSE", message: "1 == 2 is false" });
   });
 
+  it.each([
+    '<ScriptCondition code="level &gt; 20" _post="level = 99"/>',
+    '<Precondition if="level &gt; 20" _post="level = 99"><A/></Precondition>',
+    '<A _failureIf="level &lt; 20" _post="level = 99"/>',
+  ])("holds the values that %s saw", (xml) => {
+    const { tree, blackboard } = scriptedTree(xml);
+    for (const level of [12, 7]) {
+      blackboard.set("level", level);
+      tree.tick();
+      expect(tree.root.reason?.inputs).toEqual({ level });
+    }
+  });
+
   it("names what timed out, and does not outlive that failure", () => {
     const { tree, clock } = scriptedTree('<Timeout msec="50"><A/></Timeout>', { leaves: "A=RF" });
     tree.tick();

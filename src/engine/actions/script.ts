@@ -1,6 +1,7 @@
 import { scriptPort } from "../common-ports.js";
 import type { NodeManifest } from "../manifest.js";
 import { isTrue } from "../script/compile.js";
+import { ScriptInputs } from "../script-inputs.js";
 import { bindScript } from "../script-port.js";
 import type { TickResult } from "../status.js";
 import { ConditionNode } from "../tree-node.js";
@@ -17,9 +18,10 @@ class ScriptAction extends ConditionNode {
 class ScriptCondition extends ConditionNode {
   readonly #code = bindScript(this.slot.setup, "code");
   readonly #message = `${this.slot.setup.attribute("code")} is false`;
+  readonly #inputs = new ScriptInputs(this.slot.setup, "code");
 
   protected override onTick(): TickResult {
-    return isTrue(this.#code()) ? "SUCCESS" : this.fail("CONDITION_FALSE", this.#message);
+    return isTrue(this.#code()) ? "SUCCESS" : this.fail("CONDITION_FALSE", this.#message, this.#inputs.capture());
   }
 }
 

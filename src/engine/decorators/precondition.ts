@@ -1,6 +1,7 @@
 import { resultPort, scriptPort } from "../common-ports.js";
 import type { NodeManifest } from "../manifest.js";
 import { isTrue } from "../script/compile.js";
+import { ScriptInputs } from "../script-inputs.js";
 import { bindScript } from "../script-port.js";
 import { isFinished, type TickResult } from "../status.js";
 import { DecoratorNode } from "../tree-node.js";
@@ -9,13 +10,15 @@ class Precondition extends DecoratorNode {
   readonly #condition = bindScript(this.slot.setup, "if");
   readonly #otherwise = this.slot.setup.input<TickResult>("else");
   readonly #message = `${this.slot.setup.attribute("if")} is false`;
+  readonly #inputs = new ScriptInputs(this.slot.setup, "if");
   /** As in BehaviorTree.CPP, a halt does not close it. */
   #isOpen = false;
 
   protected override onTick(): TickResult {
     const otherwise = this.#otherwise.read();
     this.#isOpen ||= isTrue(this.#condition());
-    if (!this.#isOpen) return otherwise === "FAILURE" ? this.fail("CONDITION_FALSE", this.#message) : otherwise;
+    if (!this.#isOpen)
+      return otherwise === "FAILURE" ? this.fail("CONDITION_FALSE", this.#message, this.#inputs.capture()) : otherwise;
     const result = this.child.tick();
     if (isFinished(result)) this.#isOpen = false;
     return result;
