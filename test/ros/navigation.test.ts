@@ -64,8 +64,9 @@ describe.concurrent("the navigation tree, against doubles of Nav2 in rclpy", () 
     await peer.nav2();
     const bridge = rig.bridge({ peer, tree: '<NavigateDetour goal="1;0" via="0.5;1"/>' });
     expect(await bridge.finishes()).toMatchObject({ state: "succeeded" });
+    const poses = [{ pose: { position: { x: 0.5, y: 1 } } }, { pose: { position: { x: 1, y: 0 } } }];
     expect((await peer.sees("navigate_through_poses", "accepted")).goal).toMatchObject({
-      poses: [{ pose: { position: { x: 0.5, y: 1 } } }, { pose: { position: { x: 1, y: 0 } } }],
+      poses: process.env.ROS_DISTRO === "jazzy" ? poses : { header: { frame_id: "map" }, goals: poses },
     });
     expect(peer.story("navigate_to_pose")).toEqual([]);
   });

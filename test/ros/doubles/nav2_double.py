@@ -12,6 +12,11 @@ from tf2_msgs.msg import TFMessage
 from wire import STEP_SEC, Json, Steps, build, stamp
 
 
+def last_waypoint(goal: Any) -> Any:
+    """From Kilted on, the poses are wrapped in a nav_msgs/Goals."""
+    return getattr(goal.poses, "goals", goal.poses)[-1]
+
+
 class Nav2Double:
     """Its servers join the peer's own, so that a test scripts them as it does any other."""
 
@@ -54,9 +59,7 @@ class Nav2Double:
     def _serve(self) -> None:
         self._serve_drive("follow_path", "FollowPath", lambda goal: goal.path.poses[-1], "distance_to_goal")
         self._serve_drive("navigate_to_pose", "NavigateToPose", lambda goal: goal.pose, "distance_remaining")
-        self._serve_drive(
-            "navigate_through_poses", "NavigateThroughPoses", lambda goal: goal.poses[-1], "distance_remaining"
-        )
+        self._serve_drive("navigate_through_poses", "NavigateThroughPoses", last_waypoint, "distance_remaining")
         for name, type_name in (
             ("is_path_valid", "nav2_msgs/srv/IsPathValid"),
             ("bt_navigator/get_state", "lifecycle_msgs/srv/GetState"),
