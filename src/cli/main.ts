@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { Command, CommanderError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { MonitorError } from "../monitor/monitor-error.js";
 import { RecordingError } from "../record/recording-error.js";
 import { EndpointError } from "../ros/transport.js";
 import { LoadError } from "../runtime/load-error.js";
@@ -8,6 +9,9 @@ import { UserError } from "./user-error.js";
 import { VERSION } from "./version.js";
 
 const EXIT_USAGE = 2;
+const MAX_PORT = 65535;
+/** Errors that a user can mend, which are printed without a stack trace. */
+const MISTAKES = [UserError, EndpointError, LoadError, MonitorError];
 
 /** Takes out each `--ros-args ... [--]`, which is ROS's to read. */
 function splitArguments(all: readonly string[]): { own: string[]; ros: string[] } {
@@ -23,6 +27,14 @@ function splitArguments(all: readonly string[]): { own: string[]; ros: string[] 
 
 function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** Alone, it stands for port 0, which is any free one. */
+function monitorOption(description: string): Option {
+  return new Option("--monitor [port]", description).preset("0").argParser((text) => {
+    if (/^\d+$/.test(text) && Number(text) <= MAX_PORT) return Number(text);
+    throw new InvalidArgumentError(`Give a port up to ${MAX_PORT}, or put --monitor last.`);
+  });
 }
 
 function withLeafOptions(command: Command): Command {
@@ -43,6 +55,7 @@ function defineProgram(rosArguments: readonly string[]): Command {
     .command("demo [scenario]")
     .description("run a shipped tree on the built-in simulated robot, with no ROS")
     .option("--record <file>", "record it to this MCAP file or folder")
+    .addOption(monitorOption("watch it in a browser"))
     .action(async (scenario, options) => {
       process.exitCode = await (await import("./commands/demo.js")).demo(scenario, options);
     });
@@ -91,6 +104,7 @@ function defineProgram(rosArguments: readonly string[]): Command {
   withLeafOptions(program.command("replay <recording>"))
     .description("feed a recording to a fresh runtime, and report the first difference")
     .option("--tree <file>", "show where this edited tree would first have acted differently")
+    .addOption(monitorOption("instead show it in a browser, with a time slider").conflicts(["tree", "json"]))
     .option("--json", "print one JSON object")
     .action(async (recording, options) => {
       process.exitCode = await (await import("./commands/replay.js")).replay(recording, options);
@@ -132,7 +146,7 @@ try {
   } else if (error instanceof RecordingError) {
     const cause = error.cause ? `: ${(await import("./files.js")).describeFileError(error.cause)}` : "";
     process.stderr.write(`bt-bridge: ${printable(error.message + cause)}\n`, () => process.exit(EXIT_USAGE));
-  } else if (error instanceof UserError || error instanceof EndpointError || error instanceof LoadError) {
+  } else if (error instanceof Error && MISTAKES.some((kind) => error instanceof kind)) {
     // Diagnostics begin with their place, where editors look for it.
     const text = error instanceof LoadError ? error.message : `bt-bridge: ${error.message}`;
     process.stderr.write(`${text}\n`, () => process.exit(EXIT_USAGE));

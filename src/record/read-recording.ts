@@ -5,8 +5,14 @@ import { type Decoded, messageDecoder } from "./decode-message.js";
 import { cannotRead, type Part, type Recording } from "./find-recordings.js";
 import { CHANNELS, type Channel, type Message, TOPIC_PREFIX } from "./format.js";
 
+/** How far a part reaches, in ROS seconds. It tells how long a run went on in which nothing changed. */
+interface PartEnd {
+  readonly kind: "partEnd";
+  readonly stamp: number;
+}
+
 /** `wallMs` is the date on the computer that recorded it, as `Date.now()`. */
-export type Entry = Decoded & { readonly wallMs: number };
+export type Entry = (Decoded | PartEnd) & { readonly wallMs: number };
 
 /**
  * The entries of a recording in order, in memory that does not grow. Whatever is missing or damaged shows as a `gap`,
@@ -46,6 +52,8 @@ async function* readPart(
   const decode = messageDecoder();
   const text = new TextDecoder();
   let wallMs = Date.parse(header.started);
+  let rosNs = 0n;
+  let problem: string | undefined;
 
   function takeEntries(entries: Entry[]): void {
     for (let record = reader.nextRecord(); record; record = reader.nextRecord()) {
@@ -53,9 +61,11 @@ async function* readPart(
         const name = record.topic.slice(TOPIC_PREFIX.length) as Channel;
         if (Object.hasOwn(CHANNELS, name) && !skipped.includes(name)) channels.set(record.id, name);
       }
-      const channel = record.type === "Message" && channels.get(record.channelId);
-      if (record.type !== "Message" || !channel) continue;
+      if (record.type !== "Message") continue;
       wallMs = Number(record.logTime) / 1e6;
+      rosNs = record.publishTime;
+      const channel = channels.get(record.channelId);
+      if (channel === undefined) continue;
       const body = CHANNELS[channel].parse(JSON.parse(text.decode(record.data)));
       entries.push(Object.assign(decode({ channel, body } as Message), { wallMs }));
     }
@@ -67,13 +77,14 @@ async function* readPart(
       reader.append(block);
       takeEntries(entries);
     } catch (error) {
-      const problem = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
-      yield [...entries, { kind: "gap", why: `${file} is damaged (${problem})`, wallMs }];
-      return;
+      problem = `is damaged (${error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message})`;
     }
     yield entries;
+    if (problem) break;
   }
-  if (!reader.done() && !isLast) yield [{ kind: "gap", why: `${file} is cut off`, wallMs }];
+  if (!reader.done() && !isLast) problem ??= "is cut off";
+  if (rosNs > 0n) yield [{ kind: "partEnd", stamp: Number(rosNs) / 1e9, wallMs }];
+  if (problem) yield [{ kind: "gap", why: `${file} ${problem}`, wallMs }];
 }
 
 async function* blocksOf(file: string): AsyncGenerator<Buffer> {

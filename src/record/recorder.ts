@@ -81,13 +81,8 @@ export class Recorder {
     }
     this.#state = "stopped";
     const closed = this.#writing.then(() => this.#options.store.close()).catch((error) => this.#fail(error));
-    const patience = new AbortController();
-    const timeout = sleep(CLOSE_MS, undefined, { signal: patience.signal }).then(
-      () => this.#fail(new Error("the disk did not take its end in time")),
-      () => {},
-    );
-    await Promise.race([closed, timeout]);
-    patience.abort();
+    const isLate = await Promise.race([closed, sleep(CLOSE_MS, true, { ref: false })]);
+    if (isLate) this.#options.onStop(new Error("the disk is too slow, and its end may be lost"));
   }
 
   #beginStep({ rosNs, steadyMs }: Clocks): void {

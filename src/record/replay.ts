@@ -82,7 +82,7 @@ export async function replayRecording(recording: Recording, options: ReplayOptio
     } else if (entry.kind === "gap") {
       gap = entry.why;
       break;
-    } else if (start) {
+    } else if (start && entry.kind !== "partEnd") {
       runtime ??= await options.start(start, world, observer);
       reachedExit = entry.kind === "exit";
       if (entry.kind !== "input") {

@@ -66,6 +66,7 @@ export async function readStory(listing: RunListing, later: readonly Recording[]
   const count = runCounter();
   for await (const entry of readRecording(listing.recording, [...REPLAY_ONLY, "blackboard"])) {
     if (entry.kind === "gap") teller.hearGap(entry.why);
+    if (entry.kind === "partEnd") teller.hearTime(entry.stamp);
     if (!("tick" in entry)) continue;
     const number = count(entry);
     if (number > listing.number && !teller.hasOpenGoals) break;
@@ -90,7 +91,7 @@ class Teller {
   readonly #retries = new Map<number, ToldRetry>();
   readonly #goals = new Map<string, ToldGoal>();
   #nodes = new Map<number, IndexedNode>();
-  #isPast = false;
+  #offset = -1;
 
   constructor({ id, recording, startStamp, startMs }: RunListing) {
     this.#story = {
@@ -131,19 +132,25 @@ class Teller {
       const isOwn = isLive && (event.kind === "goal" ? goal.state === "queued" || !goal.node : goal.state !== "closed");
       if (isOwn || this.#goals.has(goal.id)) this.#noteGoal(goal);
     }
-    this.#isPast = offset > 0;
+    this.#offset = offset;
     if (offset !== 0) return;
     if (event.kind === "runStarted") {
-      Object.assign(story, { stamp: event.stamp, waitingFor: [] });
+      Object.assign(story, { stamp: event.stamp, seconds: 0, waitingFor: [] });
       if (!event.recap) story.started = new Date(dateMs(event)).toISOString();
     }
-    // Simulated time may have jumped back, which ends a run.
-    if (isLive) story.seconds = Math.max(event.kind === "runStarted" ? 0 : story.seconds, event.stamp - story.stamp);
+    this.hearTime(event.stamp);
     this.#hearOfRun(event, isLive ? story.seconds : event.stamp - story.stamp);
   }
 
+  hearTime(stamp: number): void {
+    const story = this.#story;
+    if (this.#offset !== 0 || story.outcome !== "unfinished") return;
+    // Simulated time may have jumped back, which ends a run.
+    story.seconds = Math.max(story.seconds, stamp - story.stamp);
+  }
+
   hearGap(why: string): void {
-    if (!this.#isPast) this.#story.gaps.push(why);
+    if (this.#offset <= 0) this.#story.gaps.push(why);
     this.#running.clear();
   }
 

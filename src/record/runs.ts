@@ -45,7 +45,7 @@ export function runCounter(): (event: RecordedEvent) => number {
 }
 
 /** ROS time is preferred where it is the system's, since it follows a clock that was set after the node started. */
-export function dateMs({ stamp, wallMs }: Entry & RecordedEvent): number {
+export function dateMs({ stamp, wallMs }: Entry & { readonly stamp: number }): number {
   return stamp > SYSTEM_TIME_FROM_S ? stamp * 1000 : wallMs;
 }
 
@@ -86,8 +86,8 @@ async function listRuns(recording: Recording): Promise<{ runs: RunListing[]; end
   const count = runCounter();
   let endMs = Date.parse(recording[0].header.started);
   for await (const entry of readRecording(recording, [...REPLAY_ONLY, "changes", "blackboard", "goals"])) {
+    if ("stamp" in entry) endMs = dateMs(entry);
     if (!("tick" in entry)) continue;
-    endMs = dateMs(entry);
     const number = count(entry);
     if (number > runs.length) {
       runs.push({ id: `${entry.run}`, number, recording, startStamp: entry.stamp, startMs: endMs, outcome: undefined });

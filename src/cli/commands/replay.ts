@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { basename } from "node:path";
 import type { Start } from "../../record/decode-message.js";
 import { findRecordings, type Recording } from "../../record/find-recordings.js";
+import { recordedEvents } from "../../record/recorded-events.js";
 import { type Difference, type ReplayResult, replayRecording } from "../../record/replay.js";
 import { LoadError } from "../../runtime/load-error.js";
 import { printable } from "../../xml/diagnostic.js";
@@ -20,11 +22,14 @@ export interface ReplayOptions {
   /** A recording may come from anyone, so no code is imported because it names it. */
   readonly plugin?: readonly string[];
   readonly json?: boolean;
+  /** A port, where 0 is any free one. */
+  readonly monitor?: number;
 }
 
 /** Replays a recording, or the newest in a folder. Gives 1 for a difference, and 2 if a gap cut the replay short. */
 export async function replay(place: string, options: ReplayOptions = {}): Promise<number> {
   const recording = (await findRecordings([place])).at(-1) as Recording;
+  if (options.monitor !== undefined) return show(recording, options.monitor);
   const [{ file, header }] = recording;
   const isEdited = options.tree !== undefined;
   const notes: string[] = [];
@@ -56,6 +61,17 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
   if (options.json) console.log(JSON.stringify({ v: 1, ok: code === 0, recording: file, ...result, notes }));
   else printLines([...describeResult(file, result, isEdited), ...notes]);
   return code;
+}
+
+/** The page shows what was recorded, so it needs no plugin, and works without the first part. */
+async function show(recording: Recording, port: number): Promise<number> {
+  const { serveRecording } = await import("../../monitor/recording.js");
+  const interrupted = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
+  const page = await serveRecording({ port, address: "127.0.0.1", events: recordedEvents(recording) });
+  printLines([`${recording[0].file} is shown at ${page.url} until Ctrl-C.`]);
+  await interrupted;
+  await page.close();
+  return 0;
 }
 
 /** Edited files come from the disk. One that is not on this computer, such as an unedited include, is the recorded one. */

@@ -1,0 +1,193 @@
+import { copyFileSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { McapIndexedReader, TempBuffer } from "@mcap/core";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { MemoryGraph } from "../../src/adapters/memory/graph.js";
+import { attach } from "../../src/cli/attachments.js";
+import { nodeParametersSchema } from "../../src/cli/node-parameters.js";
+import { PartFiles } from "../../src/record/part-files.js";
+import { serve } from "../runtime/harness.js";
+import { commands, entriesOf, recordFor, recordNode, scratch } from "./support.js";
+
+const FOREVER = '<Sleep msec="3600000"/>';
+const sizeOf = (folder) => readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+const indexed = (file) => McapIndexedReader.Initialize({ readable: new TempBuffer(readFileSync(file)) });
+
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+  vi.useRealTimers();
+});
+
+describe("a recording", () => {
+  it("gives back what the node's observers heard", async () => {
+    const graph = new MemoryGraph();
+    serve(graph, "/work", { durationMs: 100, outcome: "aborted" });
+    const heard = [];
+    const observers = [(event) => heard.push(event)];
+    const file = await recordFor(1000, '<Retry num_attempts="2"><Work order="3"/></Retry>', { graph, observers });
+    const entries = await entriesOf(file);
+    const isEvent = ({ kind }) => !["start", "answer", "input", "command", "partEnd"].includes(kind);
+    const plain = (events) => events.filter(isEvent).map(({ wallMs: _, ...event }) => event);
+    expect(plain(entries)).toEqual(plain(heard));
+    expect(new Set(plain(entries).map(({ kind }) => kind)).size).toBe(12);
+  });
+
+  it("is indexed, and read in the order in which it was written", async () => {
+    const reader = await indexed(await recordFor(60_000, FOREVER));
+    let count = 0;
+    for await (const { sequence } of reader.readMessages({ validateCrcs: true })) {
+      if (sequence === count) count += 1;
+    }
+    expect(reader.chunkIndexes.length).toBeGreaterThan(1);
+    expect(BigInt(count)).toBe(reader.statistics?.messageCount);
+  });
+
+  it("has only schemas of the kind that Foxglove accepts", async () => {
+    const isPlain = (schema) =>
+      schema.type === "object"
+        ? Object.values(schema.properties).every(isPlain)
+        : schema.type === "array"
+          ? schema.items.type !== "array" && isPlain(schema.items)
+          : ["string", "number", "integer", "boolean"].includes(schema.type);
+    const schemas = [...(await indexed(await recordFor(20, FOREVER))).schemasById.values()];
+    expect(schemas.length).toBeGreaterThan(10);
+    expect(schemas.filter(({ data }) => !isPlain(JSON.parse(Buffer.from(data).toString())))).toEqual([]);
+  });
+
+  it("is on the disk within half a second, without being closed", async () => {
+    vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+    const node = await recordNode(FOREVER);
+    node.graph.advance(1010);
+    vi.advanceTimersByTime(500);
+    await expect.poll(() => commands.replay.json(node.record).catch(() => {})).toMatchObject({ ok: true, seconds: 1 });
+  });
+
+  it("leaves no file when the tree does not load", async () => {
+    const { folder } = scratch();
+    await expect(recordNode("<Misspelt/>", { record: folder })).rejects.toThrow("unknown-node");
+    expect(readdirSync(folder)).toEqual([]);
+  });
+});
+
+describe("the place of a recording", () => {
+  it("is a new name when the file exists", async () => {
+    const { write, folder } = scratch();
+    const node = await recordNode(FOREVER, { record: write("run.mcap", "precious") });
+    await node.shutDown();
+    expect(readFileSync(node.record, "utf8")).toBe("precious");
+    expect(node.said).toEqual([expect.stringMatching(/^warn: .*exists/), `info: Recording to ${folder}/run-2.mcap`]);
+    expect((await commands.replay(join(folder, "run-2.mcap"))).code).toBe(0);
+  });
+
+  it.each([
+    { record: "ros_log", env: { ROS_LOG_DIR: "~/logs", ROS_HOME: "~/ros" }, folder: "logs/bt_bridge" },
+    { record: "ros_log", env: { ROS_LOG_DIR: "", ROS_HOME: "~/ros" }, folder: "ros/log/bt_bridge" },
+    { record: "ros_log", env: { ROS_LOG_DIR: "", ROS_HOME: "" }, folder: ".ros/log/bt_bridge" },
+    { record: "~/new/runs", env: {}, folder: "new/runs" },
+    { record: "~/runs.d/", env: {}, folder: "runs.d" },
+  ])("is $folder for $record", async ({ record, env, folder }) => {
+    const HOME = scratch().folder;
+    for (const [name, value] of Object.entries({ ...env, HOME })) vi.stubEnv(name, value);
+    await recordFor(100, FOREVER, { record, name: "/robot1/bt_bridge" });
+    expect(readdirSync(join(HOME, folder))).toEqual([expect.stringMatching(/^robot1-bt_bridge_20.*Z_\w{8}\.mcap$/)]);
+    expect(await commands.why.json(record)).toMatchObject({ node: "/robot1/bt_bridge" });
+  });
+
+  it("does not keep the node from starting when it cannot be written", async () => {
+    const record = join(scratch().write("file.txt", ""), "runs");
+    const parameters = nodeParametersSchema.parse({ tree: "tree.xml", record });
+    const given = { transport: new MemoryGraph().node("/bt_bridge"), parameters, settleMs: 0, observers: [] };
+    const say = vi.fn();
+    expect((await attach(given, say)).options).toBe(given);
+    expect(say.mock.calls).toEqual([["error", expect.stringMatching(/without a recording.*not a directory/)]]);
+  });
+});
+
+describe("the size cap", () => {
+  const parameters = { record_max_mb: 0.5 };
+
+  it("splits a recording into parts that replay as one, from any of them", async () => {
+    const node = await recordNode(FOREVER, { parameters });
+    await node.advance(15_000);
+    await node.shutDown();
+    const second = join(node.files.folder, "run.part0002.mcap");
+    expect(await commands.replay.json(second)).toMatchObject({ ok: true, seconds: 15, reachedExit: true });
+    expect((await entriesOf(second)).filter(({ kind }) => kind === "tree")).toHaveLength(1);
+    expect((await indexed(second)).statistics?.messageCount).toBeGreaterThan(0n);
+  });
+
+  it("deletes this node's oldest parts and nothing else, and the rest can still be explained", async () => {
+    const { folder, write } = scratch();
+    await recordFor(100, FOREVER, { record: folder });
+    const [oldest] = readdirSync(folder);
+    copyFileSync(join(folder, oldest), join(folder, "keep.mcap"));
+    await recordFor(100, FOREVER, { record: folder, name: "/bt_bridge_2" });
+    await recordFor(100, FOREVER, { record: join(folder, "named.mcap") });
+    write("bag.mcap", "not ours");
+    const others = readdirSync(folder).filter((name) => name !== oldest);
+    const othersBytes = sizeOf(folder) - statSync(join(folder, oldest)).size;
+
+    const tree = `<Retry num_attempts="3">${FOREVER}</Retry>`;
+    const node = await recordNode(tree, { record: folder, parameters });
+    await node.advance(60_000);
+    await node.crash();
+    expect(readdirSync(folder)).toEqual(expect.arrayContaining(others));
+    expect(existsSync(join(folder, oldest))).toBe(false);
+    expect(sizeOf(folder) - othersBytes).toBeLessThanOrEqual(500_000);
+    expect(sizeOf(folder) - othersBytes).toBeGreaterThan(400_000);
+    expect(await commands.why.json(folder)).toMatchObject({
+      outcome: "unfinished",
+      seconds: expect.closeTo(60, 1),
+      running: ["Retry/Sleep"],
+      retries: [{ attempt: 1, of: 3 }],
+      gaps: [expect.stringMatching(/^parts 1 to \d+ are missing/)],
+    });
+    await expect(commands.replay(folder)).rejects.toThrow(/must begin at part 1.*record_max_mb/);
+  });
+});
+
+describe("on a double of a disk", () => {
+  it("that is full, the recording stops, says so once, and the tree runs on", async () => {
+    const node = await recordNode('<Sleep msec="90000"/>');
+    await node.advance(30_000);
+    await expect.poll(() => commands.replay.json(node.record).catch(() => {})).toMatchObject({ ok: true });
+    vi.spyOn(PartFiles.prototype, "append").mockRejectedValue(Object.assign(new Error(), { errno: -28 }));
+    await node.advance(61_000);
+    expect(node.runtime.status.state).toBe("succeeded");
+    await node.shutDown();
+    expect(node.said.slice(1)).toEqual([expect.stringMatching(/^error: .*has stopped: no space left on device/)]);
+    expect(await commands.replay.json(node.record)).toMatchObject({ ok: true, reachedExit: false });
+  });
+
+  it("that stalls, steps go on, the queue is bounded and the gap is marked", { timeout: 30_000 }, async () => {
+    const { append } = PartFiles.prototype;
+    let wake;
+    const stall = new Promise((resolve) => {
+      wake = resolve;
+    });
+    let written = 0;
+    const appending = vi.spyOn(PartFiles.prototype, "append").mockImplementation(async function (bytes) {
+      await stall;
+      await append.call(this, bytes);
+      written += bytes.length;
+    });
+    const node = await recordNode('<Sleep msec="3000"/>');
+    const message = { data: "x".repeat(2 ** 20) };
+    for (let count = 0; count < 100; count++) node.runtime.step({ kind: "message", topic: "/camera", message });
+    await node.advance(1000);
+    expect(node.said.slice(1)).toEqual([expect.stringMatching(/^warn: The disk cannot keep up/)]);
+    wake();
+    await expect.poll(() => written, { timeout: 20_000 }).toBeGreaterThan(32 * 2 ** 20);
+    await expect.poll(() => appending.mock.settledResults.at(-1)?.type, { timeout: 20_000 }).toBe("fulfilled");
+    await node.advance(3000);
+    await node.shutDown();
+    expect(written).toBeLessThan(35 * 2 ** 20);
+    const { code, text } = await commands.replay(node.record);
+    expect([code, text]).toEqual([
+      2,
+      expect.stringContaining("The rest cannot be replayed: the disk could not keep up"),
+    ]);
+    expect(await commands.why.json(node.record)).toMatchObject({ outcome: "succeeded", tree: "Main" });
+  });
+});

@@ -1,0 +1,71 @@
+import { describe, expect, it } from "vitest";
+import { MemoryGraph } from "../../src/adapters/memory/graph.js";
+import { serve } from "../runtime/harness.js";
+import { commands, recordFor, recordNode } from "./support.js";
+
+const { stats } = commands;
+const near = (value) => expect.closeTo(value, 0.7);
+
+/** Work takes 4 s and succeeds one time in four. Drive takes 1 s and always succeeds. Dock is never reached. */
+function fourRuns() {
+  const graph = new MemoryGraph();
+  serve(graph, "/work", (_, index) => ({ durationMs: 3980, outcome: index === 0 ? "succeeded" : "aborted" }));
+  serve(graph, "/drive", { durationMs: 980 });
+  const tree = '<Repeat num_cycles="4"><Fallback><Work order="1"/><Drive/><Dock/></Fallback></Repeat>';
+  return recordFor(20_000, tree, { graph });
+}
+
+describe("stats", () => {
+  it("gives each alternative's record, the time saved and the fastest order", async () => {
+    const { fallbacks } = await stats.json([await fourRuns()]);
+    expect(fallbacks).toEqual([
+      {
+        tree: "Main",
+        node: "Repeat/Fallback",
+        alternatives: [
+          { name: "Work", tries: 4, successes: 1, failures: 3, halts: 0, successRate: 0.25, meanS: near(4) },
+          { name: "Drive", tries: 3, successes: 3, failures: 0, halts: 0, successRate: 1, meanS: near(1) },
+          { name: "Dock", tries: 0, successes: 0, failures: 0, halts: 0, successRate: null, meanS: null },
+        ],
+        earlyExits: 4,
+        savedS: near(1),
+        savedUnknown: ["Dock"],
+        expectedS: near(4.75),
+        bestOrder: ["Drive", "Work", "Dock"],
+        bestExpectedS: near(1),
+      },
+    ]);
+  });
+
+  it("adds recordings up, counts none twice, and calls an untried cost unknown", async () => {
+    const [first, second] = [await fourRuns(), await fourRuns()];
+    const { text } = await stats([first, second, first]);
+    expect(text).toContain("Recordings: 2. Runs: 2.");
+    expect(text).toMatch(/Work +8 +0 +25% +4\.00 s\n.*\n +Dock +0 +0 +unknown +unknown/);
+    expect(text).toContain("Early exits: 8, which saved 2.00 s, plus the unknown cost of Dock.");
+    expect(text).toMatch(/in the order Drive, Work, Dock\.\n.*advice only/);
+  });
+
+  it("counts a halt as neither success nor failure, and each tick of a reactive condition as a try", async () => {
+    const tree = '<ReactiveFallback><ScriptCondition code="fix"/><Sleep msec="5000"/></ReactiveFallback>';
+    const node = await recordNode(tree, { parameters: { blackboard: [["fix", false]] } });
+    await node.advance(190);
+    node.send("set_blackboard", { fix: true });
+    await node.advance(100);
+    const [fallback] = (await stats.json([await node.shutDown()])).fallbacks;
+    expect(fallback).toMatchObject({
+      alternatives: [
+        { tries: 10, successRate: 0.1, meanS: 0 },
+        { tries: 1, halts: 1, successRate: null, meanS: null },
+      ],
+      savedS: null,
+      expectedS: null,
+      bestOrder: ["ScriptCondition", "Sleep"],
+    });
+  });
+
+  it("advises no change of order that gains nothing", async () => {
+    const file = await recordFor(100, "<Fallback><AlwaysFailure/><AlwaysSuccess/></Fallback>");
+    expect((await stats([file])).text).toMatch(/Early exits: none\.\n.*No other order/);
+  });
+});

@@ -1,0 +1,121 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { onTestFinished, vi } from "vitest";
+import { MemoryGraph } from "../../src/adapters/memory/graph.js";
+import { replay } from "../../src/cli/commands/replay.js";
+import { stats } from "../../src/cli/commands/stats.js";
+import { why } from "../../src/cli/commands/why.js";
+import { nodeParametersSchema } from "../../src/cli/node-parameters.js";
+import { startRecording } from "../../src/cli/start-recording.js";
+import { startRuntime } from "../../src/cli/start-runtime.js";
+import { findRecordings } from "../../src/record/find-recordings.js";
+import { readRecording } from "../../src/record/read-recording.js";
+import { document } from "../runtime/harness.js";
+
+const action = (id) => `${id}: { kind: action, type: test_msgs/action/Fibonacci, name: ${id.toLowerCase()}`;
+const LEAVES = `
+${action("Work")}, inputs: { order: order } }
+${action("Drive")}, resource: base }
+${action("Dock")}, resource: base }
+Say: { kind: publish, type: std_msgs/msg/String, name: said, inputs: { text: data } }
+`;
+
+/** A folder that goes when the test ends. `write` gives the file's path. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "bt-bridge-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const write = (name, content) => {
+    writeFileSync(join(folder, name), content);
+    return join(folder, name);
+  };
+  return { folder, write, tree: (body, name = "tree.xml") => write(name, document(body)) };
+}
+
+/** The node as `run` starts it, with a recording, on the in-memory graph. */
+export async function recordNode(body, options = {}) {
+  const { graph = new MemoryGraph(), name = "/bt_bridge", parameters = {} } = options;
+  const files = scratch();
+  const record = options.record ?? join(files.folder, "run.mcap");
+  const tree = files.tree(body);
+  const said = [];
+  const recording = await startRecording(
+    {
+      transport: graph.node(name),
+      parameters: nodeParametersSchema.parse({
+        ...{ tree, record, leaves: files.write("leaves.yaml", LEAVES) },
+        ...parameters,
+      }),
+      settleMs: options.settleMs ?? 0,
+      observers: options.observers ?? [],
+    },
+    (level, message) => said.push(`${level}: ${message}`),
+  );
+  onTestFinished(recording.close);
+  const runtime = await startRuntime(recording.options).catch(async (error) => {
+    await recording.close();
+    throw error;
+  });
+  return {
+    ...{ graph, runtime, record, tree, files, said },
+    send: (topic, json) =>
+      runtime.step({ kind: "message", topic: `${name}/${topic}`, message: { data: JSON.stringify(json) } }),
+    call: (service) => runtime.step({ kind: "request", service: `${name}/${service}`, requestId: 1, request: {} }),
+    /** Lets the files be written as virtual time passes. */
+    async advance(ms) {
+      for (let left = ms; left > 0; left -= 1000) {
+        graph.advance(Math.min(left, 1000));
+        await setImmediate();
+      }
+    },
+    async shutDown() {
+      runtime.step({ kind: "shutdown", cause: "SIGINT.", exitCode: 0 });
+      graph.advance(3100);
+      await recording.close();
+      return record;
+    },
+    /** The node never exits, but what it had recorded is kept. */
+    async crash() {
+      graph.kill(name);
+      await recording.close();
+      return record;
+    },
+  };
+}
+
+/** Runs a tree for a while, and gives the recording. */
+export async function recordFor(ms, body, options = {}) {
+  const node = await recordNode(body, options);
+  await node.advance(ms);
+  return node.shutDown();
+}
+
+export async function entriesOf(place) {
+  const entries = [];
+  for (const recording of await findRecordings([place])) {
+    for await (const entry of readRecording(recording)) entries.push(entry);
+  }
+  return entries;
+}
+
+export function damage(file, change) {
+  const bytes = readFileSync(file);
+  writeFileSync(file, change(bytes) ?? bytes);
+}
+
+function printing(command) {
+  const call = async (target, options) => {
+    const log = vi.spyOn(console, "log").mockImplementation(() => {});
+    try {
+      return { code: await command(target, options), text: log.mock.calls.join("\n") };
+    } finally {
+      log.mockRestore();
+    }
+  };
+  const json = async (target, options = {}) => JSON.parse((await call(target, { ...options, json: true })).text);
+  return Object.assign((target, options = {}) => call(target, options), { json });
+}
+
+/** Each gives its exit code and text, and its `json` gives what `--json` prints. */
+export const commands = { replay: printing(replay), why: printing(why), stats: printing(stats) };
