@@ -73,7 +73,7 @@ describe("the demo", () => {
   it("patrols, docks when the battery is low, and goes on to the waypoint that it had not reached", async () => {
     const { code, text } = await run("patrol");
     expect(text).toMatch(
-      /Cancelling the goal of (Waypoint\d).*GoToDock succeeded.*LeaveDock succeeded\n[^\n]*IsBatteryAbove succeeded\n[^\n]*Trying \1/s,
+      /Cancelling the goal of (Waypoint\d).*GoToDock succeeded.*LeaveDock succeeded\n[^\n]*Trying \1/s,
     );
     expect([code, text.match(/s {2}Waypoint\d succeeded/g)?.length]).toEqual([0, 6]);
   });

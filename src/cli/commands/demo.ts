@@ -1,5 +1,6 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { MemoryGraph } from "../../adapters/memory/graph.js";
+import type { Monitor } from "../../monitor/live.js";
 import type { Observer } from "../../runtime/events.js";
 import { SCENARIOS, type Scenario } from "../../sim/scenarios.js";
 import { Simulation } from "../../sim/simulation.js";
@@ -12,25 +13,30 @@ import { Scoreboard } from "../demo/scoreboard.js";
 import { canDraw, liveScreen, plainScreen } from "../demo/screen.js";
 import { tellStory } from "../demo/story.js";
 import { readText, shippedFile } from "../files.js";
-import { type NodeParameters, nodeParametersSchema } from "../node-parameters.js";
+import { nodeParametersSchema } from "../node-parameters.js";
+import { startRecording } from "../start-recording.js";
 import { startRuntime } from "../start-runtime.js";
 import { UserError } from "../user-error.js";
 
 const FRAME_MS = 50;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/**
- * Runs a shipped tree on the simulated robot: in real time on a terminal, and at full speed in a pipe.
- * Each option is the node's parameter of the same name.
- */
-export async function demo(name = "blocked", options: Partial<NodeParameters> = {}): Promise<number> {
+export interface DemoOptions {
+  readonly record?: string;
+  /** The monitor's port, where 0 is any free one. */
+  readonly monitor?: number;
+}
+
+/** Runs a shipped tree on the simulated robot: in real time on a terminal or for a monitor, and else at full speed. */
+export async function demo(name = "blocked", options: DemoOptions = {}): Promise<number> {
   const scenario = findScenario(name);
   const graph = new MemoryGraph();
   const world = new World(readText(shippedFile(scenario.world)));
   const simulation = new Simulation(graph, world, scenario.equipment);
   const scoreboard = new Scoreboard();
   const isLive = canDraw(world);
-  const title = `Demo "${name}": ${scenario.description}`;
+  const monitor = options.monitor === undefined ? undefined : await openMonitor(options.monitor, simulation);
+  const title = `Demo "${name}": ${scenario.description}${monitor ? `\nWatch it at ${monitor.url}` : ""}`;
   const screen = isLive ? liveScreen(title, simulation, scoreboard) : plainScreen(title, simulation);
   world.onChange = (news) => screen.say("world", news);
 
@@ -38,33 +44,53 @@ export async function demo(name = "blocked", options: Partial<NodeParameters> = 
   const noteExit: Observer = (event) => {
     if (event.kind === "exit") exitCode = event.code;
   };
-  const runtime = await startRuntime({
+  const start = {
     transport: graph.node("/bt_bridge"),
     parameters: nodeParametersSchema.parse({
-      ...options,
+      record: options.record,
       tree: shippedFile(scenario.tree),
       blackboard: Object.entries(scenario.blackboard(world)),
       on_finish: "exit",
     }),
     settleMs: 0,
-    observers: [tellStory(scoreboard, screen.say), noteExit],
-  });
+    observers: [tellStory(scoreboard, screen.say), noteExit, ...(monitor ? [monitor.observer] : [])],
+  };
+  const recording = await startRecording(start, screen.say);
+  const runtime = await startRuntime(recording.options);
 
-  const shutDown = (signal: string): void => runtime.step({ kind: "shutdown", cause: signal, exitCode: 0 });
+  let onSignal = (): void => {};
+  const signalled = new Promise<void>((resolve) => {
+    onSignal = resolve;
+  });
+  function shutDown(signal: string): void {
+    runtime.step({ kind: "shutdown", cause: signal, exitCode: 0 });
+    onSignal();
+  }
   for (const signal of SIGNALS) process.on(signal, shutDown);
   while (exitCode === undefined) {
-    const pause = isLive ? setTimeout(FRAME_MS) : setImmediate();
+    const pause = isLive || monitor ? setTimeout(FRAME_MS) : setImmediate();
     graph.advance(FRAME_MS);
     screen.refresh();
     await pause;
   }
-  for (const signal of SIGNALS) process.off(signal, shutDown);
+  await recording.close();
 
   screen.close();
   const others = Object.keys(SCENARIOS).filter((other) => other !== name);
   console.log(`\n${drawResults(scoreboard)}\n`);
   console.log(paint("dim", `The tree is config/${scenario.tree}. Other scenarios: ${others.join(", ")}.`));
+  if (monitor) {
+    console.log(`The monitor stays at ${monitor.url} until Ctrl-C.`);
+    await signalled;
+    await monitor.close();
+  }
+  for (const signal of SIGNALS) process.off(signal, shutDown);
   return exitCode;
+}
+
+async function openMonitor(port: number, simulation: Simulation): Promise<Monitor> {
+  const { startMonitor } = await import("../../monitor/live.js");
+  return startMonitor({ port, address: "127.0.0.1", simulation });
 }
 
 function findScenario(name: string): Scenario {

@@ -1,13 +1,14 @@
 import { drawText } from "../../render/draw-text.js";
+import { STANDING_SIGNS, type Standing } from "../../render/standing.js";
 import { paint, type Style } from "./paint.js";
-import type { Score, Scoreboard, Standing } from "./scoreboard.js";
+import type { Score, Scoreboard } from "./scoreboard.js";
 
-const LOOKS: Readonly<Record<Standing, { readonly sign: string; readonly style: Style }>> = {
-  "never tried": { sign: "○", style: "dim" },
-  running: { sign: "●", style: "cyan" },
-  succeeded: { sign: "✓", style: "green" },
-  failed: { sign: "✗", style: "red" },
-  halted: { sign: "■", style: "yellow" },
+const STYLES: Readonly<Record<Standing, Style>> = {
+  "never tried": "dim",
+  running: "cyan",
+  succeeded: "green",
+  failed: "red",
+  halted: "yellow",
 };
 const RESULT_WIDTH = "never tried".length;
 
@@ -17,9 +18,9 @@ export function drawLiveTree(scoreboard: Scoreboard): string {
   const width = nameWidth(scoreboard, "");
   return drawText(scoreboard.root, ({ uid, name, children }) => {
     const score = scoreboard.score(uid);
-    const { sign, style } = LOOKS[score.standing];
+    const sign = STANDING_SIGNS[score.standing];
     const isBare = children.length > 0 || score.standing === "never tried";
-    return paint(style, `${sign} ${isBare ? name : `${name.padEnd(width)}  ${columns(score)}`}`);
+    return paint(STYLES[score.standing], `${sign} ${isBare ? name : `${name.padEnd(width)}  ${columns(score)}`}`);
   });
 }
 
@@ -28,7 +29,7 @@ export function drawResults(scoreboard: Scoreboard): string {
   const width = nameWidth(scoreboard, "Alternative");
   const rows = scoreboard.leaves.map(({ uid, name }) => {
     const score = scoreboard.score(uid);
-    return paint(LOOKS[score.standing].style, `${name.padEnd(width)}  ${columns(score)}`);
+    return paint(STYLES[score.standing], `${name.padEnd(width)}  ${columns(score)}`);
   });
   return [paint("bold", `${"Alternative".padEnd(width)}  ${"Result".padEnd(RESULT_WIDTH)}    Time`), ...rows].join(
     "\n",

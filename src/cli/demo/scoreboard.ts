@@ -1,6 +1,5 @@
-import type { NodeOutline, RuntimeEvent, StatusChange } from "../../runtime/events.js";
-
-export type Standing = "never tried" | "running" | "succeeded" | "failed" | "halted";
+import { type Standing, standingAfter } from "../../render/standing.js";
+import type { NodeOutline, RuntimeEvent } from "../../runtime/events.js";
 
 export interface Score {
   readonly standing: Standing;
@@ -57,9 +56,4 @@ export class Scoreboard {
     this.#tallies.set(uid, tally);
     return tally;
   }
-}
-
-function standingAfter({ previous, status }: StatusChange): Standing | undefined {
-  if (status === "IDLE") return previous === "RUNNING" ? "halted" : undefined;
-  return ({ RUNNING: "running", SUCCESS: "succeeded", FAILURE: "failed" } as const)[status];
 }

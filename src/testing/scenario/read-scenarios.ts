@@ -66,7 +66,10 @@ const expectation = knownKeys({
   calls: traffic.optional(),
   published: traffic.optional(),
   blackboard: fields.optional(),
-}).refine((given) => Object.keys(given).length > 0, "expect something, such as state: succeeded, or remove it");
+}).refine((given) => Object.keys(given).length > 0, {
+  error: "expect something, such as state: succeeded, or remove it",
+  when: ({ issues }) => issues.length === 0,
+});
 
 const { main_tree, tree_format, tick_rate_hz, global_frame, robot_base_frame } = parametersSchema.shape;
 const change = knownKeys({ at: moment, stop: z.literal(true).optional(), ...world });

@@ -1,0 +1,114 @@
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, it } from "vitest";
+import { shippedFile } from "../../src/cli/files.js";
+import { readScenarioFile } from "../../src/cli/scenario-file.js";
+
+const folder = mkdtempSync(join(tmpdir(), "bt-bridge-scenarios-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+writeFileSync(
+  join(folder, "leaves.yaml"),
+  `Work: { kind: action, type: a/action/W, name: work, inputs: { n: n }, ports: { n: 1 }, outputs: { got: result.n } }
+Ask: { kind: service, type: a/srv/A, name: ask }`,
+);
+
+async function run(text) {
+  writeFileSync(join(folder, "test.yaml"), `leaves: leaves.yaml\n${text}`);
+  return (await readScenarioFile(join(folder, "test.yaml"))).map((scenario) => scenario());
+}
+
+describe.each(readdirSync(shippedFile("trees")))("the shipped tree %s", (tree) => {
+  it("passes its scenarios", { timeout: 30_000 }, async () => {
+    const scenarios = await readScenarioFile(shippedFile(`tests/${tree.replace(".xml", ".yaml")}`));
+    expect(scenarios.map((scenario) => scenario()).filter(({ ok }) => !ok)).toEqual([]);
+  });
+});
+
+describe("a scenario", () => {
+  const work = "tree: <Work got='{got}'/>\nactions: { work: { result: { n: 7 } } }\n";
+
+  it.each([
+    "state: failed",
+    "reason: ABORTED",
+    "failures: [Work ABORTED]",
+    "seconds: { max: 0.5 }",
+    "outcomes: { work: [] }",
+    "goals: { work: 2 }",
+    "goals: { work: [{ n: 2 }] }",
+    "goals: { work: [{ m: 1 }] }",
+    "cancels: { work: { min: 1 } }",
+    "blackboard: { got: '7' }",
+    "blackboard: { got: null }",
+    "blackboard: { got: {} }",
+  ])("fails if %s does not hold", async (expectation) => {
+    expect(await run(`${work}expect: { ${expectation} }`)).toMatchObject([{ ok: false }]);
+  });
+
+  it("prints what was expected beside what happened, with the line and the node's log", async () => {
+    const [{ notes }] = await run(`${work}expect:\n  state: succeeded\n  outcomes: { work: [canceled] }`);
+    expect(notes[0]).toMatch(/test.yaml:6: outcomes work\n +expected \["canceled"\]\n +got +\["succeeded"\]$/);
+    expect(notes.at(-1)).toMatch(/1\.\d+ s {2}Run 1 succeeded/);
+  });
+
+  it("does not let a misspelt name pass for silence", async () => {
+    const [{ ok, notes }] = await run(`${work}expect: { goals: { wrok: 0 } }`);
+    expect([ok, notes[0]]).toEqual([false, expect.stringContaining('did you mean "work"?')]);
+  });
+
+  it("records what happened if it expects nothing, in a form that then passes", async () => {
+    const [{ ok, actual }] = await run(work);
+    expect([ok, actual]).toMatchObject([null, { outcomes: { work: ["succeeded"] }, blackboard: { got: 7 } }]);
+    expect(await run(`${work}expect: ${JSON.stringify(actual)}`)).toMatchObject([{ ok: true }]);
+  });
+
+  it("kills and restarts servers, answers calls in turn, and writes keys on the way", async () => {
+    const results = await run(`
+tests:
+  - tree: <Retry num_attempts="2"><Work n="{n}"/></Retry>
+    blackboard: { n: 1 }
+    actions: { work: { duration: 5 } }
+    timeline:
+      - { at: 1, actions: { work: off }, blackboard: { n: 2 } }
+      - { at: 2, actions: { work: {} } }
+    expect: { state: succeeded, outcomes: { work: [lost, succeeded] }, goals: { work: [{ n: 1 }, { n: 2 }] } }
+  - tree: <Retry num_attempts="5"><Ask/></Retry>
+    services: { ask: [{ response: { success: false } }, { response: { success: true } }] }
+    expect: { state: succeeded, calls: { ask: 2 } }
+  - tree: navigate.xml
+    blackboard: { goal: "1;1" }
+    expect: { failures: [NavigateDirect NO_POSE, NavigateDetour SERVER_ABSENT, WaitAndRetry SERVER_ABSENT] }`);
+    expect(results.map(({ notes }) => notes)).toEqual([[], [], []]);
+  });
+
+  it("has every mistake in its file named, with the line and a fix", async () => {
+    const text = `\
+tree: <Work/>
+actions:
+  work: { duraton: 2, outcome: abort }
+  other: [{ accept_after: 3s }]
+  not a name: {}
+topics:
+  scan:
+expect: { stat: failed }`;
+    const { message } = await run(text).catch((error) => error);
+    expect(message.match(/test.yaml:\d+:\d+/g).map((place) => place.slice(10))).toEqual([
+      "4:11",
+      "4:32",
+      "5:27",
+      "6:3",
+      "8:8",
+      "9:11",
+    ]);
+    for (const name of ["duration", "aborted", "state"]) expect(message).toContain(`did you mean "${name}"?`);
+  });
+
+  it.each([
+    ["tests: [{ name: a }]", '"tree" is missing'],
+    ["tree: <Wrok/>", 'did you mean "Work"'],
+    ["tree: nowhere.xml", "test.yaml:2:7"],
+    ["tree: <Work/>\nexpect: {}", "expect something"],
+  ])("refuses %j", async (text, said) => {
+    await expect(run(text)).rejects.toThrow(said);
+  });
+});
