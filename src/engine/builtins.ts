@@ -44,7 +44,13 @@ const IN_BOTH = [
   ...[sequence, fallback, reactiveSequence, reactiveFallback, ifThenElse],
   ...[inverter, forceSuccess, forceFailure, keepRunningUntilFailure, repeat, retryUntilSuccessful, delay],
   ...[retry, debounce, alwaysSuccess, alwaysFailure],
-  ...[pipelineSequence, nonblockingSequence, persistentSequence, recoveryNode, roundRobin(false)],
+  ...[
+    pipelineSequence,
+    nonblockingSequence,
+    persistentSequence,
+    recoveryNode,
+    roundRobin({ wrapsByDefault: false, rewindsAfterRecovery: false }),
+  ],
   ...[rateController, singleTrigger],
 ];
 

@@ -33,15 +33,7 @@ describe("RecoveryNode", () => {
     ["has its retries back after a halt", "A=FRFS", "t h t", "A:F B:S A:R >R A:halt A:F B:S A:S >S"],
   ]);
   rules('<RecoveryNode number_of_retries="6"><D/><RoundRobin><A/><B/><C/></RoundRobin></RecoveryNode>', [
-    ["starts again from the first recovery after a success", "D=FFSFS", "t t", "D:F A:S D:F B:S D:S >S D:F A:S D:S >S"],
-  ]);
-  rules("<RecoveryNode><D/><ReactiveFallback><X/><RoundRobin><A/><B/></RoundRobin></ReactiveFallback></RecoveryNode>", [
-    [
-      "rewinds a rotation deeper in its recovery branch too",
-      "D=FS X=F",
-      "t t",
-      "D:F X:F A:S D:S >S D:F X:F A:S D:S >S",
-    ],
+    ["leaves the recorded RoundRobin where it was", "D=FSFS", "t t", "D:F A:S D:S >S D:F B:S D:S >S"],
   ]);
 });
 

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
 import { defineTopicLeaf } from "../../src/leaves/topic-leaf.js";
+import { installedRoundRobin } from "../../src/navigation/nav2/round-robin.js";
 import { narrate } from "../../src/runtime/narrate.js";
 import { document, serve, startNode } from "./harness.js";
 
@@ -133,6 +134,21 @@ describe("a tree on the node", () => {
     expect(node.runtime.status.state).toBe("running");
     talker.send({ kind: "publish", topic: "/go", message: { data: true } });
     node.untilState("succeeded", 50);
+  });
+
+  it("starts its recoveries from the first again once the main branch has succeeded", () => {
+    const note = (name) => `<Script code="tried += '${name}'"/>`;
+    const xml = `<Repeat num_cycles="2"><RecoveryNode number_of_retries="6">
+      <ScriptCondition code="tried == 'AB' || tried == 'ABA'" _onSuccess="done += 1" _failureIf="done == 1 &amp;&amp; tried == 'AB'"/>
+      <Sequence><RoundRobin>${note("A")}${note("B")}${note("C")}</RoundRobin></Sequence>
+    </RecoveryNode></Repeat>`;
+    const blackboard = [
+      ["tried", ""],
+      ["done", 0],
+    ];
+    const node = startNode(xml, { leaves: [installedRoundRobin(() => undefined)], parameters: { blackboard } });
+    node.untilState("succeeded");
+    expect(node.get("tried")).toBe("ABA");
   });
 
   it("can use a ROS leaf in any subtree, with no keys passed down for it", () => {

@@ -48,7 +48,7 @@ class RecoveryNode extends ControlNode {
     this.#isRecovering = false;
   }
 
-  /** Unlike in Nav2, the next trouble starts again from the first recovery, which is the mildest. */
+  /** The next trouble starts again from the first recovery, which is the mildest. */
   #rewindRecoveries(): void {
     this.childAt(1).reset();
     for (const rotation of this.#rotations) rotation.rewind();
@@ -65,7 +65,7 @@ class RecoveryNode extends ControlNode {
 /** The RoundRobin nodes in a recovery branch, apart from those that another RecoveryNode looks after. */
 function rotationsIn(node: TreeNode): RoundRobin[] {
   const below = node instanceof RecoveryNode ? [] : node.children.flatMap(rotationsIn);
-  return node instanceof RoundRobin ? [node, ...below] : below;
+  return node instanceof RoundRobin && node.rewindsAfterRecovery ? [node, ...below] : below;
 }
 
 export const recoveryNode: NodeManifest = {

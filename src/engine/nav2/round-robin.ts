@@ -4,13 +4,22 @@ import { input } from "../ports.js";
 import type { TickResult } from "../status.js";
 import { ControlNode, type NodeSetup } from "../tree-node.js";
 
+export interface RoundRobinVariant {
+  /** Nav2's releases up to Kilted always wrap around; later ones do so only when asked. */
+  readonly wrapsByDefault: boolean;
+  /** Whether a RecoveryNode above it sends it back to its first child, once the trouble is over. Nav2's does not. */
+  readonly rewindsAfterRecovery: boolean;
+}
+
 export class RoundRobin extends ControlNode {
+  readonly rewindsAfterRecovery: boolean;
   readonly #wraps: boolean;
   #position = 0;
   #failures = 0;
 
-  constructor(setup: NodeSetup, wrapsByDefault: boolean) {
+  constructor(setup: NodeSetup, { wrapsByDefault, rewindsAfterRecovery }: RoundRobinVariant) {
     super(setup);
+    this.rewindsAfterRecovery = rewindsAfterRecovery;
     this.#wraps = setup.input<boolean>("wrap_around").tryRead() ?? wrapsByDefault;
   }
 
@@ -48,14 +57,13 @@ export class RoundRobin extends ControlNode {
   }
 }
 
-/** Nav2's Jazzy release always wraps around; later ones do so only when asked. */
-export function roundRobin(wrapsByDefault: boolean): NodeManifest {
-  const wrapAround = z.boolean().default(wrapsByDefault).describe("Go back to the first child after the last");
+export function roundRobin(variant: RoundRobinVariant): NodeManifest {
+  const wrapAround = z.boolean().default(variant.wrapsByDefault).describe("Go back to the first child after the last");
   return {
     id: "RoundRobin",
     kind: "control",
     description: "A Fallback that starts each run at the child after the one that last succeeded.",
     ports: { wrap_around: input(wrapAround) },
-    create: (setup) => new RoundRobin(setup, wrapsByDefault),
+    create: (setup) => new RoundRobin(setup, variant),
   };
 }

@@ -15,6 +15,8 @@ export type Expression =
   | { readonly type: "assignment"; readonly operator: string; readonly target: Expression; readonly value: Expression };
 
 const MAX_DEPTH = 256;
+/** A compiled script takes some hundreds of bytes for each of its characters. */
+const MAX_LENGTH = 1024 * 1024;
 const ASSIGNMENTS = new Set([":=", "=", "+=", "-=", "*=", "/="]);
 const PREFIXES = new Set(["-", "~", "!"]);
 const COMPARISONS = ["==", "!=", "<", ">", "<=", ">="];
@@ -24,6 +26,7 @@ const LEVEL_OF = new Map(LEVELS.flatMap((operators, level) => operators.map((ope
 
 /** Parses a script into its statements, of which there is at least one. Throws a ScriptSyntaxError. */
 export function parseScript(text: string): Expression[] {
+  if (text.length > MAX_LENGTH) throw new ScriptSyntaxError("the script is longer than the limit of 1 MiB", 0);
   return new Parser(text).statements();
 }
 

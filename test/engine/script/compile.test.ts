@@ -136,3 +136,9 @@ describe("any script", () => {
     fc.assert(property, seeded);
   });
 });
+
+it("refuses a script of over 1 MiB", () => {
+  expect(analyseScript(`1${"+1".repeat(2 ** 19)}`)).toMatchObject({
+    message: expect.stringContaining("limit of 1 MiB"),
+  });
+});
