@@ -91,7 +91,7 @@ function hostWithoutRos(clock: Clock): LeafHost {
     throw new EndpointError("a leaf of this tree uses ROS, which loadTree does not start: run it with bt-bridge run");
   }
   return {
-    robot: { globalFrame: "map", robotBaseFrame: "base_link" },
+    robot: { globalFrame: "map", robotBaseFrame: "base_link", odomTopic: "odom", goalUpdaterTopic: "goal_update" },
     get nowS() {
       return clock.nowMs / 1000;
     },
@@ -109,6 +109,7 @@ function hostWithoutRos(clock: Clock): LeafHost {
     publish: needsRos,
     requestGoal: needsRos,
     releaseGoal: needsRos,
+    cancelGoals: needsRos,
     call: needsRos,
     dropCall: needsRos,
   };

@@ -3,6 +3,7 @@ import { declareLeaves } from "../leaves/declared/declare-leaves.js";
 import { YamlFile } from "../leaves/declared/yaml-file.js";
 import { EnterSafeMode } from "../leaves/enter-safe-mode.js";
 import { navigationLeaves } from "../navigation/leaves.js";
+import { nav2Leaves } from "../navigation/nav2/leaves.js";
 import { posePort } from "../navigation/pose-port.js";
 import type { Transport } from "../ros/transport.js";
 import type { LeafSource } from "../runtime/tree-loader.js";
@@ -51,7 +52,7 @@ async function readUsersLeaves(given: LeafFiles): Promise<LeafSource> {
 /** A shipped leaf's type may be absent. That shows when a tree uses the leaf, and opens its endpoint. */
 function withShipped(users: ReturnType<LeafSource>, describe: Describe): ReturnType<LeafSource> {
   const declared = SHIPPED_LEAF_FILES.flatMap((file) => readLeafFile(file, readText, describe).leaves);
-  const all = [...navigationLeaves, ...declared, EnterSafeMode, ...users.leaves];
+  const all = [...navigationLeaves, ...nav2Leaves, ...declared, EnterSafeMode, ...users.leaves];
   return { leaves: [...new Map(all.map((leaf) => [leaf.id, leaf])).values()], diagnostics: users.diagnostics };
 }
 

@@ -1,5 +1,9 @@
 import { randomBytes } from "node:crypto";
+import { installedRoundRobin } from "../navigation/nav2/round-robin.js";
+import { navigator } from "../navigator/navigator.js";
+import { suppliedKeys } from "../navigator/settings.js";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.js";
+import type { LeafSource } from "../runtime/tree-loader.js";
 import { treeFiles } from "./files.js";
 import { leafSource } from "./leaf-catalog.js";
 import type { NodeParameters } from "./node-parameters.js";
@@ -13,6 +17,15 @@ export interface StartOptions
 /** The one place where a runtime gets its leaves and parts, so that the node, the demo and a replay are alike. */
 export async function startRuntime(options: StartOptions): Promise<Runtime> {
   const { parameters, processId = randomBytes(8).toString("hex"), files = treeFiles } = options;
-  const leaves = await leafSource({ leaves: parameters.leaves, plugin: parameters.plugins });
-  return new Runtime({ ...options, processId, files, leaves });
+  const catalog = await leafSource({ leaves: parameters.leaves, plugin: parameters.plugins });
+  const leaves: LeafSource = (world) => {
+    const found = catalog(world);
+    return { ...found, leaves: [installedRoundRobin(world.describe), ...found.leaves] };
+  };
+  const settings = parameters.navigator;
+  if (settings === undefined) return new Runtime({ ...options, processId, files, leaves });
+  // Null gives a key no value, but tells the checker that one will come.
+  const blackboard = [...suppliedKeys(settings).map((key): [string, unknown] => [key, null]), ...parameters.blackboard];
+  const parts = [navigator(settings)];
+  return new Runtime({ ...options, parameters: { ...parameters, blackboard }, processId, files, leaves, parts });
 }

@@ -5,7 +5,7 @@ import { type Entry, type GoalRequest, newEntry, type Ticket, type Verdict } fro
 import { type Goal, type GoalEvent, isUnwanted, queuedGoal, transition } from "./goal.js";
 import type { GoalIds } from "./goal-id.js";
 import { admit } from "./queue.js";
-import { lateAccept, leftover, notSendable, serverLost } from "./trouble.js";
+import { canceledByTree, lateAccept, leftover, notSendable, serverLost } from "./trouble.js";
 
 const CANCEL_PERIOD_MS = 250;
 const RESULT_RETRY_MS = 1000;
@@ -56,6 +56,17 @@ export class Ledger {
     if (entry === undefined) return;
     entry.held = false;
     this.#apply(entry, { kind: "released" }, nowMs);
+  }
+
+  /** Fails and releases what leaves hold on a server, but for goals that were asked for in this very tick. */
+  cancelOn(server: string, by: string, nowMs: number): void {
+    for (const entry of this.#entries.values()) {
+      const { goal } = entry;
+      if (goal.server !== server || goal.state === "closed" || (goal.state === "queued" && goal.sinceMs === nowMs))
+        continue;
+      this.#decide(entry, { status: "failed", trouble: canceledByTree(server, by) });
+      this.release(entry, nowMs);
+    }
   }
 
   releaseAll(nowMs: number): void {

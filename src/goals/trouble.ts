@@ -72,3 +72,7 @@ export function queueExpired(behind: string, waitedMs: number): Trouble {
 export function notSendable(name: string, reason: string): Trouble {
   return { code: "BAD_INPUT", message: `Nothing was sent to ${name}: ${reason}` };
 }
+
+export function canceledByTree(server: string, by: string): Trouble {
+  return { code: "CANCELED", message: `${by} cancelled the goal on ${server}.` };
+}

@@ -14,6 +14,8 @@ export interface Heard {
 export interface RobotSettings {
   readonly globalFrame: string;
   readonly robotBaseFrame: string;
+  readonly odomTopic: string;
+  readonly goalUpdaterTopic: string;
 }
 
 /** Makes state that many leaves share and that outlives runs, such as the TF buffer. It is called once. */
@@ -41,6 +43,8 @@ export interface LeafHost {
   publish(topic: string, message: Message): void;
   requestGoal(request: GoalRequest): Ticket;
   releaseGoal(ticket: Ticket): void;
+  /** Cancels the goals that any of this node's leaves have on a server. They end with `CANCELED`, naming `by`. */
+  cancelGoals(server: string, by: string): void;
   call(server: string, request: Message): Call;
   dropCall(call: Call): void;
 }

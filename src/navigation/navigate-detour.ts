@@ -4,14 +4,11 @@ import { defineHostedLeaf } from "../leaves/define-leaf.js";
 import type { LeafHost } from "../leaves/host.js";
 import type { HostedLeaf, Steps } from "../leaves/leaf.js";
 import { toStamp } from "../ros/time.js";
-import { BASE, NAV2_ERRORS, poseList } from "./nav2-interfaces.js";
+import { BASE, NAV2_ERRORS, NAVIGATE_THROUGH_POSES, NAVIGATE_TO_POSE, poseList } from "./nav2-interfaces.js";
 import { goalPort, progress, progressPorts } from "./navigation-ports.js";
 import { headingRad, type Point2D, type PoseStamped, toPoseMessage } from "./pose.js";
 import { posesPort, type Waypoint } from "./pose-port.js";
 import { tfBuffer } from "./tf-buffer.js";
-
-const TO_POSE = "nav2_msgs/action/NavigateToPose";
-const THROUGH_POSES = "nav2_msgs/action/NavigateThroughPoses";
 
 export const detourPorts = {
   goal: goalPort,
@@ -29,8 +26,10 @@ export const NavigateDetour = defineHostedLeaf({
 
 export function createDetour(leaf: HostedLeaf<typeof detourPorts, typeof progressPorts>): () => Steps {
   const { host } = leaf;
-  const toPose = leaf.action(TO_POSE, "navigate_to_pose", BASE);
-  const throughPoses = leaf.has("via") ? leaf.action(THROUGH_POSES, "navigate_through_poses", BASE) : undefined;
+  const toPose = leaf.action(NAVIGATE_TO_POSE, "navigate_to_pose", BASE);
+  const throughPoses = leaf.has("via")
+    ? leaf.action(NAVIGATE_THROUGH_POSES, "navigate_through_poses", BASE)
+    : undefined;
   host.sense(tfBuffer);
 
   return function* (): Steps {
@@ -38,7 +37,7 @@ export function createDetour(leaf: HostedLeaf<typeof detourPorts, typeof progres
     const poses = placeWaypoints([...via, goal], host);
     const ticket =
       throughPoses && via.length > 0
-        ? throughPoses.send({ poses: poseList(host, THROUGH_POSES, "poses", poses), behavior_tree })
+        ? throughPoses.send({ poses: poseList(host, NAVIGATE_THROUGH_POSES, "poses", poses), behavior_tree })
         : toPose.send({ pose: poses[0], behavior_tree });
     const readFeedback = feedbackReader(ticket, ({ distance_remaining: metres }) => {
       if (typeof metres === "number") leaf.write(progress(metres));

@@ -4,7 +4,7 @@ import { endingOf } from "../leaves/action-leaf.js";
 import { defineHostedLeaf } from "../leaves/define-leaf.js";
 import type { Steps } from "../leaves/leaf.js";
 import { LineWatch } from "./line-watch.js";
-import { BASE, IS_PATH_VALID, NAV2_ERRORS } from "./nav2-interfaces.js";
+import { BASE, FOLLOW_PATH, IS_PATH_VALID, NAV2_ERRORS } from "./nav2-interfaces.js";
 import { goalPort, progress, progressPorts } from "./navigation-ports.js";
 import { distance, type Point2D, toPose2D } from "./pose.js";
 import { StraightLine } from "./straight-line.js";
@@ -23,7 +23,7 @@ export const NavigateDirect = defineHostedLeaf({
   },
   outputs: progressPorts,
   create(leaf) {
-    const controller = leaf.action("nav2_msgs/action/FollowPath", "follow_path", BASE);
+    const controller = leaf.action(FOLLOW_PATH, "follow_path", BASE);
     const validator = leaf.service(IS_PATH_VALID, "is_path_valid");
     const tf = awaitRobotPose(leaf.host);
 

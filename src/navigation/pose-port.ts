@@ -34,6 +34,11 @@ export const posePort = portOf(toWaypoint).meta({ typeName: "pose" });
 /** The schema of a port that takes a list of poses. */
 export const posesPort = portOf(toWaypoints).meta({ typeName: "poses" });
 
+/** A waypoint as a message, which must name its frame. */
+export function toPoseStamped({ header, pose }: PoseStamped, globalFrame: string): PoseStamped {
+  return { header: { stamp: header.stamp, frame_id: header.frame_id || globalFrame }, pose };
+}
+
 /** `convert` gives text to say what is wrong. */
 function portOf<Value>(convert: (raw: unknown) => Value | string): z.ZodType<Value> {
   return z.unknown().transform((raw, context) => {

@@ -34,7 +34,8 @@ export type PoseStamped = {
 export const ORIGIN: Pose2D = { x: 0, y: 0, yawRad: 0 };
 
 export function distance(a: Point2D, b: Point2D): number {
-  return Math.hypot(b.x - a.x, b.y - a.y);
+  // Not Math.hypot, which is several times slower: a navigator measures its whole path on every tick.
+  return Math.sqrt((b.x - a.x) ** 2 + (b.y - a.y) ** 2);
 }
 
 export function headingRad(from: Point2D, to: Point2D): number {

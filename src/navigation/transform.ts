@@ -23,6 +23,8 @@ export function invert({ position, orientation }: Transform): Transform {
 /** Scales a quaternion to length 1. All zeros, as in a message whose orientation was never set, is no rotation. */
 export function normalised({ x, y, z, w }: Quaternion): Quaternion {
   const length = Math.hypot(x, y, z, w);
+  // Dividing again could change the last digit, and a goal would then seem to have been updated.
+  if (Math.abs(length - 1) < 1e-12) return { x, y, z, w };
   return length === 0 ? IDENTITY.orientation : { x: x / length, y: y / length, z: z / length, w: w / length };
 }
 

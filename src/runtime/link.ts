@@ -158,6 +158,10 @@ export class Link implements LeafHost {
     this.ledger.release(ticket, this.steadyMs);
   }
 
+  cancelGoals(server: string, by: string): void {
+    this.ledger.cancelOn(server, by, this.steadyMs);
+  }
+
   call(server: string, request: Message): Call {
     return this.#calls.call(server, request, this.steadyMs);
   }

@@ -21,6 +21,8 @@ export const parametersSchema = z.object({
   plot_keys: names.default([]),
   global_frame: z.string().min(1).default("map"),
   robot_base_frame: z.string().min(1).default("base_link"),
+  odom_topic: z.string().min(1).default("odom"),
+  goal_updater_topic: z.string().min(1).default("goal_update"),
   use_sim_time: z.boolean().default(false),
 });
 

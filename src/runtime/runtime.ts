@@ -61,7 +61,12 @@ export class Runtime implements Core {
   /** Loads the tree and starts the transport. Throws a `LoadError` or an `EndpointError`, with nothing started. */
   constructor(options: RuntimeOptions) {
     const { transport, parameters, processId } = options;
-    const robot = { globalFrame: parameters.global_frame, robotBaseFrame: parameters.robot_base_frame };
+    const robot = {
+      globalFrame: parameters.global_frame,
+      robotBaseFrame: parameters.robot_base_frame,
+      odomTopic: parameters.odom_topic,
+      goalUpdaterTopic: parameters.goal_updater_topic,
+    };
     this.#options = options;
     this.#observers = new Set(options.observers);
     this.parameters = parameters;

@@ -1,0 +1,36 @@
+import { COMPUTE_PATH_THROUGH_POSES, COMPUTE_PATH_TO_POSE, FOLLOW_PATH } from "../navigation/nav2-interfaces.js";
+import type { GoalId } from "../ros/transport.js";
+import type { GoalSummary } from "../runtime/events.js";
+import type { LoadedTree } from "../runtime/tree-loader.js";
+
+/**
+ * Watches a running tree take up a goal that has replaced another: first a plan is asked for and made, and then the
+ * controller gets a path. A success before that is an arrival at the old goal.
+ */
+export class Uptake {
+  readonly #planners: readonly string[];
+  readonly #controllers: readonly string[];
+  readonly #plans = new Set<GoalId>();
+  #hasPlan: boolean;
+  #isDone: boolean;
+
+  constructor({ needs }: LoadedTree) {
+    const serversOf = (...types: string[]): string[] =>
+      needs.endpoints.filter(({ type }) => types.includes(type)).map(({ name }) => name);
+    this.#planners = serversOf(COMPUTE_PATH_TO_POSE, COMPUTE_PATH_THROUGH_POSES);
+    this.#controllers = serversOf(FOLLOW_PATH);
+    this.#hasPlan = this.#planners.length === 0;
+    this.#isDone = this.#controllers.length === 0;
+  }
+
+  get isDone(): boolean {
+    return this.#isDone;
+  }
+
+  /** Takes each change of a goal in the ledger. A goal is `queued` in the tick that read its leaf's ports. */
+  note({ id, server, state, outcome }: GoalSummary): void {
+    if (state === "queued" && this.#planners.includes(server)) this.#plans.add(id);
+    if (state === "closed" && this.#plans.delete(id) && outcome === "succeeded") this.#hasPlan = true;
+    if (state === "queued" && this.#hasPlan && this.#controllers.includes(server)) this.#isDone = true;
+  }
+}
