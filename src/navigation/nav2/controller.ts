@@ -30,13 +30,18 @@ export const FollowPath = defineNav2Action({
     progress_checker_id,
     path_handler_id,
   }),
-  update(sent, wanted) {
+  update(sent, wanted, hasSucceeded) {
     // A planner that fails or is halted writes an empty path, and the robot drives on along the old one.
     const goal = (wanted.path as Path).poses.length > 0 ? wanted : { ...wanted, path: sent.path };
-    return sameMessage(goal, sent) ? undefined : goal;
+    const isNew = hasSucceeded ? !sameMessage(endOf(goal.path), endOf(sent.path)) : !sameMessage(goal, sent);
+    return isNew ? goal : undefined;
   },
   onFeedback: ({ tracking_feedback }) => ({ tracking_feedback }),
 });
+
+function endOf(path: unknown): unknown {
+  return (path as Path).poses.at(-1)?.pose;
+}
 
 export const CancelControl = rerunEveryTick(
   defineHostedLeaf({

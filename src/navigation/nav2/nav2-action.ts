@@ -18,8 +18,11 @@ interface Nav2ActionSpec<Inputs extends Shape> {
   readonly inputs: Inputs;
   readonly outputs?: Shape;
   toGoal(inputs: Values<Inputs>, host: LeafHost): Message;
-  /** Asked on every tick. A goal that it gives takes the running one's place, with no cancel before it. */
-  update?(sent: Message, wanted: Message): Message | undefined;
+  /**
+   * Asked on every tick, and once more when the goal has succeeded. A goal that it gives takes the place of the one
+   * sent, with no cancel before it.
+   */
+  update?(sent: Message, wanted: Message, hasSucceeded: boolean): Message | undefined;
   isRecovery?(inputs: Values<Inputs>): boolean;
   onFeedback?(feedback: Message): Message;
   /** The outputs at the end. There is no result after a failure or a halt. */
@@ -73,8 +76,11 @@ function* runGoal<Inputs extends Shape>(spec: Nav2ActionSpec<Inputs>, leaf: Host
         verdict = { status: "failed", trouble: noAccept(client.name, limitMs) };
       }
       // One update is in flight at a time, and the latest wins.
-      const update = state === "active" && spec.update?.(sent, givenFields(spec.toGoal(read(), host)));
-      if (!update) continue;
+      const hasSucceeded = verdict?.status === "succeeded";
+      if (state !== "active" && !hasSucceeded) continue;
+      const update = spec.update?.(sent, givenFields(spec.toGoal(read(), host)), hasSucceeded);
+      if (update === undefined) continue;
+      verdict = undefined;
       sent = update;
       ticket = client.send(update, ticket);
       readFeedback = follow(ticket);
