@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
-import { readText, shippedFile } from "../../src/cli/files.js";
-import { loadLeaves, SHIPPED_LEAF_FILES } from "../../src/cli/leaf-catalog.js";
+import { readText, shippedFile, treeFiles } from "../../src/cli/files.js";
+import { leafSource, loadLeaves, SHIPPED_LEAF_FILES } from "../../src/cli/leaf-catalog.js";
 import { nodeParametersSchema } from "../../src/cli/node-parameters.js";
 import { startRuntime } from "../../src/cli/start-runtime.js";
 import { document } from "../runtime/harness.js";
-import { declare } from "./support.js";
+import { declare, describeType } from "./support.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), "bt-bridge leaves-"));
@@ -55,6 +55,17 @@ describe("the catalog of leaves", () => {
       { file: "nowhere.yaml", code: "unreadable" },
       { file: files[1], line: 2, code: "duplicate-id", fix: expect.stringContaining("one.yaml:1") },
     ]);
+  });
+
+  it("declares an unchanged file only once, until a type that it lacked is installed", async () => {
+    const source = await leafSource({
+      leaves: [write("late.yaml", "A: { kind: publish, type: lab/msg/All, name: a, inputs: { n: small } }")],
+      plugin: [],
+    });
+    const load = (describe) => source({ files: treeFiles, describe }).leaves.find(({ id }) => id === "A");
+    const untyped = load(() => undefined);
+    expect(load(() => undefined)).toBe(untyped);
+    expect([untyped.ports.n.typeName, load(describeType).ports.n.typeName]).toEqual(["any", "uint8"]);
   });
 
   it("reads a leaf file again at each load", async () => {

@@ -232,6 +232,7 @@ Sequence: { kind: service, type: lab/msg/All, name: a, succeed_if: 1 > }
     ["- A", "1 bad-value"],
     ["A:", "1 bad-value"],
     [say("inputs: { a: __proto__.x }"), "1 unknown-field"],
+    [say("inputs: { words: text }, ports: { wrods: a }"), "1 unused-port"],
     [say("inputs: { a: constructor }"), "1 unknown-field"],
     [say("inputs: { a: text }, ports: { a: }"), "1 bad-value"],
     ["A: { kind: topic, type: lab/msg/All, name: a, outputs: { f: flag }, succeed_if: f = 1 }", "1 script-syntax"],

@@ -1,8 +1,9 @@
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { afterAll, describe, expect, it } from "vitest";
-import { shippedFile } from "../../src/cli/files.js";
+import { readText, shippedFile } from "../../src/cli/files.js";
 import { readScenarioFile } from "../../src/cli/scenario-file.js";
 
 const folder = mkdtempSync(join(tmpdir(), "bt-bridge-scenarios-"));
@@ -23,6 +24,11 @@ describe.each(readdirSync(shippedFile("trees")))("the shipped tree %s", (tree) =
     const scenarios = await readScenarioFile(shippedFile(`tests/${tree.replace(".xml", ".yaml")}`));
     expect(scenarios.map((scenario) => scenario()).filter(({ ok }) => !ok)).toEqual([]);
   });
+});
+
+it("passes the scenarios that the manual shows", async () => {
+  const page = readText(fileURLToPath(new URL("../../docs/testing.md", import.meta.url)));
+  expect(await run(/```yaml\n(.*?)```/s.exec(page)[1])).toMatchObject([{ ok: true }, { ok: true }]);
 });
 
 describe("a scenario", () => {

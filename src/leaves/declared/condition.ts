@@ -3,6 +3,7 @@ import { analyseScript } from "../../engine/script/analyse.js";
 import { compileScript, isTrue } from "../../engine/script/compile.js";
 import { showValue } from "../../engine/values.js";
 import { quoted } from "../../xml/diagnostic.js";
+import { didYouMean } from "../../xml/did-you-mean.js";
 import type { Declaration } from "./declaration.js";
 import type { Mapping } from "./mapping.js";
 import { suggest, type YamlFile } from "./yaml-file.js";
@@ -13,9 +14,10 @@ export type Condition = (values: Readonly<Record<string, unknown>>) => true | st
 /** Compiles a leaf's `succeed_if`, if it has one, and reports the mistakes in it. */
 export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mapping): Condition | undefined {
   const text = leaf.succeed_if;
-  if (text === undefined) return undefined;
   const path = [leaf.id, "succeed_if"];
-  const analysis = analyseScript(text);
+  const analysis = text === undefined ? undefined : analyseScript(text);
+  if (analysis?.ok !== false) warnOfUnusedPorts(file, leaf, analysis?.reads ?? []);
+  if (text === undefined || analysis === undefined) return undefined;
   if (!analysis.ok) {
     const fix = "write a condition in the tree's script language, such as level >= min && mode == 'auto'";
     file.error({ path, offset: analysis.offset }, "script-syntax", `in succeed_if: ${analysis.message}`, fix);
@@ -53,4 +55,12 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
     if (isTrue(script())) return true;
     return [`${text.trim()} is false`, ...names.map((name) => `${name} is ${showValue(values[name])}`)].join(", ");
   };
+}
+
+function warnOfUnusedPorts(file: YamlFile, leaf: Declaration, reads: Iterable<string>): void {
+  const used = [...Object.keys(leaf.inputs ?? {}), ...reads];
+  for (const port of Object.keys(leaf.ports ?? {}).filter((each) => !used.includes(each))) {
+    const fix = didYouMean(port, used) ?? "map it to a field under inputs, read it in succeed_if, or remove it";
+    file.warn({ path: [leaf.id, "ports", port], isKey: true }, "unused-port", `nothing reads ${quoted(port)}`, fix);
+  }
 }

@@ -32,9 +32,11 @@ export const untypedPort = converting((raw) => {
 export function portLike(value: unknown): z.ZodType {
   if (typeof value === "number") return Number.isFinite(value) ? z.number() : fieldNumber;
   if (typeof value === "boolean") return z.boolean();
-  return typeof value === "string" && !value.startsWith("{") ? z.string() : untypedPort;
+  return typeof value === "string" && !value.startsWith("{") ? textOrMessage : untypedPort;
 }
 
+/** A default such as `1;2;0` may stand for a message, which the blackboard can hold too. */
+const textOrMessage = converting((raw) => (typeof raw === "object" ? raw : String(raw))).meta({ typeName: "string" });
 const fieldNumber = converting((raw) => toPrimitive("float64", raw)).meta({ typeName: "double" });
 
 export function typeNameOf({ type, array }: FieldSchema): string {
