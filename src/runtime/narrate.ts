@@ -6,7 +6,9 @@ const LATER_ATTEMPTS_EVERY_S = 1;
 
 /** An observer that puts events into words for a log. */
 export function narrate(say: (level: LogLevel, message: string, event: RuntimeEvent) => void): Observer {
-  const unconfirmed = new Set<string>();
+  /** The goals whose end is still to be told. */
+  const inDoubt = new Set<string>();
+  const newestGoals = new Map<string, string>();
   let waitingFor = "";
   let attemptToldS = -Infinity;
 
@@ -44,13 +46,20 @@ export function narrate(say: (level: LogLevel, message: string, event: RuntimeEv
   }
 
   function tellOfGoal({ goal }: RuntimeEvent & { kind: "goal" }): [LogLevel, string] | undefined {
+    if (goal.state === "queued") newestGoals.set(goal.node, goal.id);
     if (goal.state === "unconfirmed") {
-      unconfirmed.add(goal.id);
+      inDoubt.add(goal.id);
       return ["error", `${goal.trouble?.code}: ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message}`];
     }
-    if (goal.state === "withdrawn" || goal.state === "canceling") return ["info", `Cancelling ${describeGoal(goal)}`];
-    if (goal.state !== "closed" || !(unconfirmed.delete(goal.id) || goal.outcome === "canceled")) return undefined;
-    return ["info", `Confirmed that ${describeGoal(goal)} has ended (${goal.outcome})`];
+    if (goal.state === "closed" && inDoubt.delete(goal.id)) {
+      return ["info", `Confirmed that ${describeGoal(goal)} has ended (${goal.outcome})`];
+    }
+    // A goal that its leaf has replaced with a newer one, as FollowPath does every second, is no news.
+    const isHalted =
+      (goal.state === "withdrawn" || goal.state === "canceling") && newestGoals.get(goal.node) === goal.id;
+    if (!isHalted || inDoubt.has(goal.id)) return undefined;
+    inDoubt.add(goal.id);
+    return ["info", `Cancelling ${describeGoal(goal)}`];
   }
 
   return (event) => {
