@@ -1,6 +1,7 @@
 FROM node:20.20.2-bookworm-slim AS node
 
 FROM ros:jazzy AS base
+# Everything else in package.xml comes with the image.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends ros-jazzy-bond ros-jazzy-nav2-msgs \
   && rm -rf /var/lib/apt/lists/*
@@ -8,12 +9,12 @@ COPY --from=node /usr/local/bin/node /usr/local/bin/node
 
 FROM base AS build
 SHELL ["/bin/bash", "-c"]
-COPY --from=node /usr/local /usr/local
+COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
+RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm \
+  && ln -s ../lib/node_modules/npm/bin/npx-cli.js /usr/local/bin/npx
 WORKDIR /workspace
-COPY CMakeLists.txt package.xml package.json package-lock.json tsconfig.json src/bt_bridge/
-COPY src src/bt_bridge/src
-COPY config src/bt_bridge/config
-COPY launch src/bt_bridge/launch
+COPY . src/bt_bridge
+# rclnodejs ships its addon built for Jazzy on Ubuntu 24.04, so nothing is compiled.
 RUN source /opt/ros/jazzy/setup.bash && colcon build --merge-install --install-base /opt/bt_bridge
 
 FROM base
@@ -24,4 +25,5 @@ WORKDIR /home/robot
 # ros2 launch drains on SIGINT. On SIGTERM it exits at once and leaves its nodes to be killed.
 STOPSIGNAL SIGINT
 ENTRYPOINT ["/bin/bash", "-c", "source /opt/bt_bridge/setup.bash && exec \"$@\"", "bash"]
-CMD ["ros2", "launch", "bt_bridge", "bt_bridge.launch.py"]
+# With a terminal, and without --noninteractive, launch assumes that its nodes got the signal too.
+CMD ["ros2", "launch", "--noninteractive", "bt_bridge", "bt_bridge.launch.py"]

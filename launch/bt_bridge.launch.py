@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -60,9 +60,6 @@ def generate_launch_description() -> LaunchDescription:
         ("autostart", "", "Start a run once the tree is loaded"),
         ("respawn", "false", "Start the node again if it dies. This turns autostart off"),
     ]
-    return LaunchDescription(
-        [
-            *(DeclareLaunchArgument(name, default_value=value, description=text) for name, value, text in arguments),
-            OpaqueFunction(function=bridge),
-        ]
-    )
+    declared = [DeclareLaunchArgument(name, default_value=value, description=text) for name, value, text in arguments]
+    # Without a scope, these empty defaults would replace those of any file included after this one, such as Nav2's.
+    return LaunchDescription([GroupAction([*declared, OpaqueFunction(function=bridge)])])

@@ -26,8 +26,8 @@ install_packages() {
   # The addon takes minutes to compile, so it outlives a change of the lock file.
   rm -rf kept && mkdir kept
   [ ! -f node_modules/.staged-build_addon ] || mv node_modules/.staged-build_addon $rclnodejs/build kept/ 2>/dev/null || true
-  npm ci --ignore-scripts --include=dev --include=optional
-  [ -d $rclnodejs ] || fail "npm did not install rclnodejs. It needs Node 20.20.2 or later; this is $(node --version)."
+  npm ci --ignore-scripts --include=dev --include=optional --no-audit --no-fund
+  [ -d $rclnodejs ] || fail "npm did not install rclnodejs. Is its registry in reach?"
   [ ! -d kept/build ] || { mv kept/build $rclnodejs/ && mv kept/.staged-build_addon node_modules/; }
   rm -rf kept
 }
@@ -46,6 +46,8 @@ generate_messages() {
 
 [ -n "${ROS_DISTRO:-}" ] && [ -n "${AMENT_PREFIX_PATH:-}" ] ||
   fail "ROS 2 is not sourced. Run: source /opt/ros/<distro>/setup.bash"
+node -e 'process.exit(process.versions.node.localeCompare("20.20.2", "en", { numeric: true }) < 0 ? 1 : 0)' 2>/dev/null ||
+  fail "this needs Node.js 20.20.2 or later, and found $(node --version 2>/dev/null || echo none). See docs/install.md."
 mkdir -p "$dest"
 cd "$dest"
 [ -e .staged ] || [ -z "$(ls -A)" ] || fail "$dest holds files that this script did not put there. Name a new folder."

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { EndpointError } from "../../ros/transport.js";
 import type { Rclnodejs } from "./rclnodejs.js";
@@ -21,7 +21,7 @@ export async function loadRclnodejs(): Promise<Rclnodejs> {
   }
   const root = packageRoot();
   const load = <Module>(file: string): Promise<Module> => import(pathToFileURL(join(root, file)).href);
-  const rebuild = `With ROS 2 sourced, run: npm run --prefix ${root} install`;
+  const rebuild = `With ROS 2 sourced, run: npm run --prefix ${shellWord(root)} install`;
 
   const { detectUbuntuCodename } = await load<{ detectUbuntuCodename(): string | null }>("lib/utils.js");
   const prebuilt = `${distro}-${detectUbuntuCodename()}-${process.arch}-node-rclnodejs.node`;
@@ -40,7 +40,7 @@ export async function loadRclnodejs(): Promise<Rclnodejs> {
   }
   if (!existsSync(join(root, "generated", "rcl_interfaces"))) {
     throw new EndpointError(
-      `rclnodejs has not generated its messages. With ROS 2 sourced, run: npm run --prefix ${root} generate-messages`,
+      `rclnodejs has not generated its messages. With ROS 2 sourced, run: npm run --prefix ${shellWord(root)} generate-messages`,
     );
   }
 
@@ -55,9 +55,16 @@ function packageRoot(): string {
   try {
     return dirname(require.resolve("rclnodejs/package.json"));
   } catch {
+    const own = join(import.meta.dirname, "../../..");
+    // An installed copy has no sources, so npm must not build it, as it would if no package were named.
+    const options = basename(dirname(own)) === "node_modules" ? "--omit=dev --no-save rclnodejs" : "--include=optional";
     throw new EndpointError(
-      "rclnodejs is not installed: npm leaves it out when ROS 2 is not sourced. " +
-        `In this shell, run: npm install --prefix ${join(import.meta.dirname, "../../..")} --include=optional`,
+      "rclnodejs is not installed: npm leaves it out when ROS 2 is not sourced, or when it does not compile. " +
+        `In this shell, run: npm install --prefix ${shellWord(own)} --foreground-scripts ${options}`,
     );
   }
+}
+
+function shellWord(path: string): string {
+  return /^[\w./@+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
