@@ -97,7 +97,8 @@ def navigator(context: LaunchContext) -> list[Action]:
     if "stack" in given:
         stack = find_stack(given.pop("stack"))
         replace_bt_navigator()
-        return [IncludeLaunchDescription(AnyLaunchDescriptionSource(str(stack)), launch_arguments=list(given.items()))]
+        arguments = [(name, value) for name, value in given.items() if isinstance(value, str)]
+        return [IncludeLaunchDescription(AnyLaunchDescriptionSource(str(stack)), launch_arguments=arguments)]
 
     parameters: list[Any] = [ParameterFile(given["params_file"], allow_substs=True)] if "params_file" in given else []
     if "use_sim_time" in given:
