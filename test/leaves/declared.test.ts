@@ -240,6 +240,15 @@ Sequence: { kind: service, type: lab/msg/All, name: a, succeed_if: 1 > }
     expect(declare(text).diagnostics.map(({ line, code }) => `${line} ${code}`)).toEqual([expected]);
   });
 
+  it.each(["\r\n", "\r"])("reads lines that end in %j", (end) => {
+    const { leaves, diagnostics } = declare(["A:", "  kind: topic", "  type: lab/msg/All", "  name: a b"].join(end));
+    expect([leaves.length, diagnostics]).toMatchObject([1, [{ line: 4, column: 9 }]]);
+  });
+
+  it("names a no-break space as the cause", () => {
+    expect(declare("A:\n  kind:\u00a0topic\n  name: a").diagnostics[0].fix).toContain("no-break space");
+  });
+
   it("says which type it could not verify where there is no ROS", () => {
     expect(declare(say("inputs: { a: anything }"), noTypes).diagnostics).toMatchObject([
       { severity: "warning", code: "unverified-type", message: expect.stringContaining("lab/msg/All") },

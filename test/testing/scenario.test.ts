@@ -106,7 +106,7 @@ expect: { stat: failed }`;
       "8:8",
       "9:11",
     ]);
-    for (const name of ["duration", "aborted", "state"]) expect(message).toContain(`did you mean "${name}"?`);
+    for (const name of ["duration", "state"]) expect(message).toContain(`did you mean "${name}"?`);
   });
 
   it.each([

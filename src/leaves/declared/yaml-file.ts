@@ -16,6 +16,7 @@ export interface YamlPlace {
 }
 
 const QUOTE_IT = 'check the indentation, and put quotes round a value that holds ": " or [ ], or starts with ! or {';
+const RETYPE_SPACE = "there is a no-break space here, as in text from a web page: type a plain one";
 const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "indent with spaces",
   DUPLICATE_KEY: "remove or rename one of the two",
@@ -59,13 +60,16 @@ export class YamlFile {
 
   constructor(source: Source) {
     this.#source = source;
-    this.#document = parseDocument(source.text, { merge: true, intAsBigInt: true, prettyErrors: false });
+    // YAML counts a lone carriage return as a line break, and the parser does not.
+    const text = source.text.replace(/\r(?!\n)/g, "\n");
+    this.#document = parseDocument(text, { merge: true, intAsBigInt: true, prettyErrors: false });
     const problems = [...this.#document.errors, ...this.#document.warnings];
     // After a slip in the syntax, the parser's other complaints are its echoes.
     const fatal = problems.find(({ code }) => code !== "DUPLICATE_KEY");
     for (const { code, message, pos } of fatal ? [fatal] : problems) {
       const said = code === "DUPLICATE_KEY" ? "this key is given twice" : message.replace(/; please use .*/, "");
-      this.#addSyntaxError(pos[0], said, SYNTAX_FIXES[code] ?? QUOTE_IT);
+      const hasOddSpace = text.slice(pos[0], pos[1] + 1).includes("\u00a0");
+      this.#addSyntaxError(pos[0], said, hasOddSpace ? RETYPE_SPACE : (SYNTAX_FIXES[code] ?? QUOTE_IT));
     }
     try {
       this.data = fatal ? undefined : this.#document.toJS({ reviver: (_, value) => narrowed(value) });
