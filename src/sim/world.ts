@@ -85,13 +85,14 @@ export class World {
     return this.#isPresent(character) ? "box" : "floor";
   }
 
-  /** Whether a disc of this radius touches nothing. */
-  isClear(point: Point2D, radius: number): boolean {
+  /** Whether a disc of this radius touches nothing, or with `countBoxes` false, no wall. */
+  isClear(point: Point2D, radius: number, { countBoxes = true } = {}): boolean {
     const first = this.cellAt({ x: point.x - radius, y: point.y + radius });
     const last = this.cellAt({ x: point.x + radius, y: point.y - radius });
     for (let row = first.row; row <= last.row; row++) {
       for (let column = first.column; column <= last.column; column++) {
-        if (this.contents({ column, row }) === "floor") continue;
+        const contents = this.contents({ column, row });
+        if (contents === "floor" || (contents === "box" && !countBoxes)) continue;
         const centre = this.centre({ column, row });
         const gap = (axis: "x" | "y"): number => Math.max(Math.abs(point[axis] - centre[axis]) - this.#cellSize / 2, 0);
         if (Math.hypot(gap("x"), gap("y")) < radius) return false;

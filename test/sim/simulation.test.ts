@@ -69,6 +69,15 @@ describe("the simulated controller", () => {
     expect(world.isClear(robot.pose, 0.4)).toBe(true);
   });
 
+  it("calls a line valid while its box is beyond the costmap's range, as Nav2 does", () => {
+    const { graph, node, events, world, line } = rig("blocked");
+    graph.advance(5000);
+    node.send({ kind: "callService", server: "/is_path_valid", requestId: 1, request: line });
+    graph.advance(100);
+    expect(world.isClear({ x: 5, y: world.landmark("G").y }, 0.1)).toBe(false);
+    expect(events.find((event) => event.kind === "response")).toMatchObject({ response: { is_valid: true } });
+  });
+
   it("stands still after a cancel", () => {
     const { graph, node, robot, line, send, results } = rig("open");
     send("/follow_path", "a", line);
@@ -129,7 +138,7 @@ describe("the simulated navigator", () => {
     graph.advance(500);
     send("/navigate_to_pose", "b", { pose: stamped(goal) });
     graph.advance(15_000);
-    expect(results().map(([id, status]) => `${id} ${status}`)).toEqual(["b aborted", "a succeeded"]);
+    expect(results().map((result) => result.join(" "))).toEqual(["b aborted 0", "a succeeded 0"]);
   });
 });
 

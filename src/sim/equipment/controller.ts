@@ -1,4 +1,5 @@
 import { serveScripted } from "../../adapters/memory/scripted-service.js";
+import { distance, type Point2D } from "../../navigation/pose.js";
 import type { Message } from "../../ros/message.js";
 import { Follower } from "../follower.js";
 import { ROBOT_RADIUS } from "../robot.js";
@@ -8,16 +9,20 @@ import { Nav2Server, readPoses } from "./nav2-server.js";
 const INVALID_PATH = 103;
 const PATIENCE_EXCEEDED = 104;
 const PATIENCE_SEC = 0.3;
+/** Nav2's costmaps mark what the lidar hits only within this many metres. */
+const MARKING_RANGE = 2.5;
 
-/** Serves `follow_path`, and `is_path_valid`, which sees the whole world. */
+/** Serves `follow_path`, and `is_path_valid`, which knows every wall but only the boxes near the robot. */
 export const controller: Equipment = (simulation) => {
   const { graph, world, robot } = simulation;
+  const looksClear = (point: Point2D): boolean =>
+    world.isClear(point, ROBOT_RADIUS, { countBoxes: distance(robot.pose, point) <= MARKING_RANGE });
   serveScripted(graph, {
     name: "/is_path_valid",
     type: "nav2_msgs/srv/IsPathValid",
     respond: ({ path }) => {
       const poses = readPoses((path as Message).poses);
-      const isValid = poses.length > 0 && poses.every((pose) => world.isClear(pose, ROBOT_RADIUS));
+      const isValid = poses.length > 0 && poses.every(looksClear);
       return { is_valid: isValid, invalid_pose_indices: new Int32Array() };
     },
   });

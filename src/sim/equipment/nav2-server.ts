@@ -7,8 +7,8 @@ import type { GoalId } from "../../ros/transport.js";
 /** About how long Nav2 takes to bring a robot to rest. */
 const STOPPING_MS = 200;
 
-/** One step of work on a goal. It ends the goal by giving an error code, where 0 is success. */
-export type Task = () => { readonly feedback: Message } | { readonly errorCode: number };
+/** One step of work on a goal. It ends the goal by giving an error code, where 0 is success unless it `aborts`. */
+export type Task = () => { readonly feedback: Message } | { readonly errorCode: number; readonly aborts?: true };
 
 /** An action server that takes, preempts and cancels goals as Nav2's do, and works on one at a time. */
 export class Nav2Server {
@@ -36,7 +36,7 @@ export class Nav2Server {
     else {
       // Jazzy's servers leave the text empty.
       const result = { error_code: progress.errorCode, error_msg: "" };
-      this.#server.finish(goalId, progress.errorCode === 0 ? "succeeded" : "aborted", result);
+      this.#server.finish(goalId, progress.errorCode === 0 && !progress.aborts ? "succeeded" : "aborted", result);
     }
   }
 }

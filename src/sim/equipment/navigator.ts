@@ -12,13 +12,14 @@ const VIA_RADIUS = 0.3;
 /** `ComputePathThroughPoses` numbers its errors as `ComputePathToPose` does, from 300 and not from 200. */
 const THROUGH_POSES_OFFSET = 100;
 const NO_VIA_POINTS = 309;
-const NAVIGATOR_UNKNOWN = 9000;
+/** Jazzy's navigator has no error codes of its own. */
+const NO_CODE = 0;
 
 /** Serves `navigate_to_pose` and `navigate_through_poses`. As in Nav2, a goal for one is aborted while the other runs. */
 export const navigator: Equipment = (simulation) => {
   const { graph } = simulation;
   const toPose: Nav2Server = new Nav2Server(graph, "/navigate_to_pose", "nav2_msgs/action/NavigateToPose", (goal) =>
-    throughPoses.isWorking ? failWith(NAVIGATOR_UNKNOWN) : navigate(simulation, readPoses([goal.pose]), false),
+    throughPoses.isWorking ? failWith(NO_CODE) : navigate(simulation, readPoses([goal.pose]), false),
   );
   const throughPoses = new Nav2Server(
     graph,
@@ -26,7 +27,7 @@ export const navigator: Equipment = (simulation) => {
     "nav2_msgs/action/NavigateThroughPoses",
     (goal) => {
       const poses = readPoses(goal.poses);
-      if (toPose.isWorking) return failWith(NAVIGATOR_UNKNOWN);
+      if (toPose.isWorking) return failWith(NO_CODE);
       return poses.length > 0 ? navigate(simulation, poses, true) : failWith(NO_VIA_POINTS);
     },
   );
@@ -37,7 +38,7 @@ export const navigator: Equipment = (simulation) => {
 };
 
 function failWith(errorCode: number): Task {
-  return () => ({ errorCode });
+  return () => ({ errorCode, aborts: true });
 }
 
 function navigate(simulation: Simulation, poses: readonly Pose2D[], isThroughPoses: boolean): Task {
