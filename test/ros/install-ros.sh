@@ -32,9 +32,11 @@ find "$prefix"/share/*/cmake -name '*.cmake' -exec sed -i -E \
 printf '#!/bin/sh\necho "The private ROS 2 for tests has no ros2 command." >&2\nexit 127\n' >"$prefix/bin/ros2"
 chmod +x "$prefix/bin/ros2"
 
-# Written last: its presence marks a finished install.
 cat >"$prefix/env.sh" <<ENV
 export ROS_DISTRO=$distro ROS_VERSION=2 ROS_PYTHON_VERSION=3
 export AMENT_PREFIX_PATH="$prefix" CMAKE_PREFIX_PATH="$prefix" PATH="$prefix/bin:\$PATH"
 export LD_LIBRARY_PATH="$prefix/lib$(printf ':%s' "$prefix"/lib/python3.*/site-packages/ros_*.libs)"
 ENV
+
+# Written last: it marks a finished install, and of which versions.
+cp "$requirements" "$prefix/wheels.txt"
