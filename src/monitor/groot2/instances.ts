@@ -24,7 +24,7 @@ export function instancesOf(treeId: string, root: NodeOutline): Instance[] {
 
   function enter(caller: NodeOutline, root: NodeOutline, parent: Instance): Instance {
     const prefix = parent.fullPath === "" ? "" : `${parent.fullPath}/`;
-    // A request joins names with ";". Two subtrees may share a name here, but Groot2 finds them by it.
+    // A request joins names with ";". Groot2 finds a blackboard by its name, so no two may share one.
     const named = prefix + caller.name.replaceAll(";", "_");
     const isUsable = caller.name !== caller.id && named !== treeId && !instances.has(named);
     const fullPath = isUsable ? named : `${named}::${caller.uid}`;

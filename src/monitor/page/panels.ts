@@ -8,7 +8,7 @@ import { describeStanding } from "./tree-drawing.js";
 
 const MARKED_FOR_S = 2;
 const KEYS_SHOWN = 200;
-const LONGEST_LINE = 48;
+const LONGEST_LINE = 32;
 
 const RUN_LOOKS: Readonly<Record<RunState, Standing>> = {
   idle: "never tried",
@@ -57,7 +57,7 @@ function describeReason(scene: Scene, { node, code, message }: Failure): (Node |
 /** A node of an earlier tree is named by its path. */
 function nodeLink(scene: Scene, path: string): HTMLElement {
   const node = scene.byPath.get(path);
-  return node ? html("button", { "data-uid": node.uid, title: path }, node.name) : html("span", {}, path);
+  return node ? html("button", { "data-uid": node.uid, title: path }, scene.label(node)) : html("span", {}, path);
 }
 
 export function showFailures(scene: Scene): void {

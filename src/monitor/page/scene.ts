@@ -17,6 +17,7 @@ export class Scene {
   readonly nodes = new Map<number, NodeView>();
   readonly spans = new Map<number, Span>();
   lines: readonly Line[] = [];
+  readonly #nameCounts = new Map<string, number>();
 
   add(frame: Frame): void {
     if (frame.isWhole || frame.tree) {
@@ -34,6 +35,12 @@ export class Scene {
     return this.nodes.get(uid)?.standing ?? "never tried";
   }
 
+  /** A node's name, and where others share that, the nearest name above it that none does. */
+  label(node: NodeOutline): string {
+    const place = [node, ...this.ancestors(node)].find(({ name }) => this.#nameCounts.get(name) === 1);
+    return place === undefined || place === node ? node.name : `${place.name} › ${node.name}`;
+  }
+
   /** Nearest first. */
   ancestors(node: NodeOutline): NodeOutline[] {
     const parent = this.parents.get(node);
@@ -49,10 +56,11 @@ export class Scene {
 
   #index(tree: TreeView): void {
     this.tree = tree;
-    for (const map of [this.outlines, this.byPath, this.parents]) map.clear();
+    for (const map of [this.outlines, this.byPath, this.parents, this.#nameCounts]) map.clear();
     for (const node of descendants(tree.root)) {
       this.outlines.set(node.uid, node);
       this.byPath.set(node.path, node);
+      this.#nameCounts.set(node.name, (this.#nameCounts.get(node.name) ?? 0) + 1);
       for (const child of node.children) this.parents.set(child, node);
     }
   }

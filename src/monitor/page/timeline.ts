@@ -1,4 +1,5 @@
 import { STANDING_SIGNS } from "../../render/standing.js";
+import type { NodeOutline } from "../../runtime/events.js";
 import type { Span } from "../frame.js";
 import { byId, formatTime, html, patch, tone } from "./dom.js";
 import type { Scene } from "./scene.js";
@@ -29,11 +30,20 @@ export function showTimeline(scene: Scene): void {
   const rows = [...lanes]
     .sort(([a], [b]) => a - b)
     .flatMap(([uid, lane]) => {
-      const { name, path } = scene.outlines.get(uid) ?? {};
-      return [html("button", { "data-uid": uid, title: path }, name), lane];
+      const node = scene.outlines.get(uid) as NodeOutline;
+      return [html("button", { "data-uid": uid, title: node.path }, scene.label(node)), lane];
     });
   const timeline = place(byId("timeline"), { from: fromS, shown: shownS });
   patch(timeline, rows.length === 0 ? [] : [axis(fromS, shownS), ...rows]);
+  scrollToLane(timeline, [...lanes.keys()][0]);
+}
+
+/** Only when another lane becomes the newest, and not under the pointer, so that the user can still scroll. */
+function scrollToLane(timeline: HTMLElement, uid: number | undefined): void {
+  if (timeline.dataset.newest === String(uid) || timeline.matches(":hover")) return;
+  timeline.dataset.newest = String(uid);
+  const label = timeline.querySelector<HTMLElement>(`[data-uid="${uid}"]`);
+  if (label) timeline.scrollTop = label.offsetTop - timeline.offsetTop - timeline.clientHeight / 2;
 }
 
 function bar({ standing, startS, endS, count }: Omit<Span, "id">, fromS: number): HTMLElement {

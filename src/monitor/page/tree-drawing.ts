@@ -68,6 +68,8 @@ export class TreeDrawing {
       const standing = this.#scene.standing(node);
       if (group.dataset.tone !== standing) {
         for (const element of [group, edge]) element?.setAttribute("data-tone", standing);
+        // Edges overlap, and the running one must be on top.
+        if (standing === "running") edge?.parentNode?.append(edge);
       }
       setText(status, fitted(describeStanding(this.#scene, node), statusLength(node)));
       group.classList.toggle("earlier", this.#scene.isFromEarlier(node));
@@ -91,10 +93,10 @@ function fitted(text: string, length: number): string {
 /** The handle on a parent's right edge. */
 function folder(node: NodeOutline, isFolded: boolean, { width, height }: Area): SVGElement {
   const label = isFolded ? `+${descendants(node).length - 1}` : "−";
-  const size = 9 + 7 * label.length;
+  const size = 10 + 6 * label.length;
   return svg(
     "g",
-    { class: "folder", transform: `translate(${width - 8} ${height / 2 - 8})` },
+    { class: "folder", transform: `translate(${width + 8 - size} ${height / 2 - 8})` },
     svg("title", {}, isFolded ? "Unfold" : "Fold"),
     svg("rect", { width: size, height: 16, rx: 8 }),
     svg("text", { x: size / 2, y: 12 }, label),

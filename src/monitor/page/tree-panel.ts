@@ -19,6 +19,8 @@ export class TreePanel {
   #root: NodeOutline | undefined;
   #drawing: TreeDrawing | undefined;
   #folded = new Set<NodeOutline>();
+  /** Unfolded only to show some node, and folded again when another is shown. */
+  #peeked = new Set<NodeOutline>();
   #matches = new Set<NodeOutline>();
   #isFollowing = true;
 
@@ -125,13 +127,18 @@ export class TreePanel {
   }
 
   #reveal(node: NodeOutline): void {
-    const opened = this.#scene.ancestors(node).filter((ancestor) => this.#folded.delete(ancestor));
-    if (opened.length > 0) this.#redraw();
+    const ancestors = this.#scene.ancestors(node);
+    if (ancestors.some((ancestor) => this.#folded.has(ancestor))) {
+      for (const peeked of this.#peeked) this.#folded.add(peeked);
+      this.#peeked = new Set(ancestors.filter((ancestor) => this.#folded.delete(ancestor)));
+      this.#redraw();
+    }
     this.#viewport.bringIntoView(this.#drawing?.areaOf(node) as Area);
   }
 
   #toggleFold(node: NodeOutline): void {
     const before = this.#drawing?.areaOf(node) as Area;
+    this.#peeked.clear();
     if (!this.#folded.delete(node)) this.#folded.add(node);
     this.#redraw();
     this.#viewport.hold(before, this.#drawing?.areaOf(node) as Area);
@@ -141,6 +148,7 @@ export class TreePanel {
   #foldTo(limit: number): void {
     if (this.#root === undefined) return;
     this.#folded = new Set([...this.#scene.outlines.values()].filter(({ children }) => children.length > 0));
+    this.#peeked.clear();
     let level = [this.#root];
     for (let count = 1; level.length > 0; count += level.length) {
       const below = level.flatMap(({ children }) => children);

@@ -1,0 +1,47 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { Child } from "../ros/support/child.js";
+import { until } from "../ros/support/until.js";
+import { buildPage } from "./build-page.js";
+import { startWatched, view } from "./support.js";
+
+const MAIN = join(import.meta.dirname, "../../src/cli/main.ts");
+
+function start(...args) {
+  const child = new Child(process.execPath, ["--import", "tsx", MAIN, ...args], process.env);
+  onTestFinished(() => child.end());
+  return Object.assign(child, { url: () => until(() => /http:\S+\//.exec(child.stdout + child.stderr)?.[0]) });
+}
+
+beforeAll(buildPage, 120_000);
+
+describe("--monitor", { timeout: 120_000 }, () => {
+  it("shows the demo as it drives, stays up afterwards, and shows its recording", async () => {
+    const folder = mkdtempSync(join(tmpdir(), "bt-bridge-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const demo = start("demo", "open", "--record", `${folder}/run.mcap`, "--monitor");
+    const { frames } = await view(await demo.url());
+    await vi.waitUntil(() => demo.stdout.includes("until Ctrl-C"), { timeout: 90_000 });
+    expect(new Set(frames.map(({ map }) => map?.robot.x)).size).toBeGreaterThan(10);
+    const late = await view(await demo.url());
+    expect(await until(() => late.frames[0])).toMatchObject({ status: { state: "succeeded" }, exitCode: 0 });
+    demo.signal("SIGINT");
+    expect(await demo.exited).toBe(0);
+
+    const replay = start("replay", `${folder}/run.mcap`, "--monitor");
+    const at = async (seconds) => (await fetch(`${await replay.url()}frame?at=${seconds}`)).json();
+    expect(await at(2)).toMatchObject({ status: { state: "running" }, goals: [{ state: "active" }] });
+    expect(await at(999)).toMatchObject({ status: { state: "succeeded" } });
+    replay.signal("SIGINT");
+    expect(await replay.exited).toBe(0);
+  });
+
+  it("names a port that is in use, with no stack trace", async () => {
+    const { monitor } = await startWatched("<AlwaysSuccess/>");
+    const demo = start("demo", "--monitor", new URL(monitor.url).port);
+    expect(await demo.exited).toBe(2);
+    expect(demo.stderr).toMatch(/^bt-bridge: .*the port is in use.*\n$/);
+  });
+});

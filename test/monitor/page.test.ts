@@ -1,0 +1,194 @@
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { MemoryGraph } from "../../src/adapters/memory/graph.js";
+import { readText, shippedFile } from "../../src/cli/files.js";
+import { serveRecording } from "../../src/monitor/recording.js";
+import { escapeXml } from "../../src/render/escape-xml.js";
+import { SCENARIOS } from "../../src/sim/scenarios.js";
+import { Simulation } from "../../src/sim/simulation.js";
+import { World } from "../../src/sim/world.js";
+import { serve, startNode } from "../runtime/harness.js";
+import { buildPage } from "./build-page.js";
+import { launchChromium, NO_CHROMIUM, skipsBrowser } from "./chromium.js";
+import { LOOPBACK, startWatched, THIRD_TIME_LUCKY } from "./support.js";
+
+const SLEEP = '<Sleep msec="900000"/>';
+const HTML = '<img src="x" onerror="window.ran=1">';
+const rooms = Array.from({ length: 100 }, (_, room) => {
+  const shelves = Array.from({ length: 9 }, (_, shelf) => `<Sleep name="Shelf ${room}.${shelf}" msec="100"/>`);
+  return `<Sequence name="Room ${room}">${shelves.join("")}</Sequence>`;
+});
+const WAREHOUSE = `<Sequence>${rooms.join("")}</Sequence>`;
+
+if (skipsBrowser) console.warn(`The monitor's page is not tested. ${NO_CHROMIUM}`);
+
+describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 90_000 }, () => {
+  let browser;
+  beforeAll(async () => {
+    [browser] = await Promise.all([launchChromium(), buildPage()]);
+  }, 120_000);
+  afterAll(() => browser?.close(), 60_000);
+
+  /** Any script error, breach of the policy or request to another origin fails the test. */
+  async function open(url, options = {}) {
+    const page = await browser.newPage(options);
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (line) => /Content.Security/.test(line.text()) && faults.push(line.text()));
+    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    }, 60_000);
+    await page.goto(url);
+    await page.waitForSelector(".node");
+    const text = (selector) => page.textContent(selector);
+    const shows = (selector, wanted) =>
+      vi.waitFor(async () => expect(await text(selector)).toMatch(wanted), { timeout: 30_000 });
+    return { page, text, shows, count: (selector) => page.locator(selector).count() };
+  }
+  const box = (uid) => `.node[data-uid="${uid}"]`;
+
+  it("tells each status in words, with the attempt, the reason and the changed value", async () => {
+    const { monitor, node } = await startWatched(THIRD_TIME_LUCKY, { parameters: { blackboard: [["fixed", 1]] } });
+    const { page, shows, text, count } = await open(monitor.url);
+    await shows(box(7), "○ never tried");
+    node.graph.advance(230);
+    await shows(box(3), "● running, attempt 2 of 3");
+    await shows(box(7), "✗ failed: CONDITION_FALSE");
+    await shows("#failures", /Lucky.*CONDITION_FALSE/);
+    await shows("#timeline", /Lucky✗ failed/);
+    await shows("#blackboard .changed", /^tries▲ changed at 0\.\d s1$/);
+    expect([await count("#blackboard li"), await count(".changed"), await count(`${box(7)}.earlier`)]).toEqual([
+      2, 1, 1,
+    ]);
+    await page.click(box(7));
+    await shows("#details", /CONDITION_FALSE at 0\.1 s/);
+    node.graph.advance(5000);
+    await shows("#state", "✓ succeeded");
+    expect([await text(`${box(7)} .status`), await count(".changed")]).toEqual(["✓ succeeded", 0]);
+  });
+
+  it("shows the ledger, and warns of a goal that is unconfirmed", async () => {
+    const { monitor, node } = await startWatched("<Work/>");
+    const server = serve(node.graph, "/work");
+    node.graph.advance(500);
+    const { shows } = await open(monitor.url);
+    await shows("#goals", "Work /work● active");
+    node.graph.freeze(server.nodeName);
+    node.call("stop");
+    node.graph.advance(3000);
+    await shows("#goals", "✗ unconfirmed");
+    await shows("#reason", "a goal on /work may still be running");
+    await shows(box(1), "■ halted");
+  });
+
+  it("keeps HTML in a name, a port, a key, a value and a run's id as text", async () => {
+    const name = escapeXml(HTML);
+    const tree = `<Sequence name="${name}"><ScriptCondition name="${name}" code="'${name}' == ''"/></Sequence>`;
+    const { monitor, node } = await startWatched(tree, { parameters: { autostart: false } });
+    node.send("run", { id: HTML, values: { [HTML]: `</pre><script>window.ran=1</script>`, nested: { [HTML]: 1 } } });
+    node.graph.advance(500);
+    const { page, shows, count } = await open(monitor.url);
+    await page.click(box(2));
+    const parts = ["#drawing", "#details", "#blackboard", "#failures", "#timeline", "#log", "#reason", "#moment"];
+    for (const part of parts) await shows(part, HTML);
+    await shows("#blackboard", "</pre><script>window.ran=1</script>");
+    expect([await count("main img, main script"), await page.evaluate("window.ran")]).toEqual([0, undefined]);
+  });
+
+  it("folds, finds, zooms and pans in a tree of 1,000 nodes", async () => {
+    const { monitor, node } = await startWatched(WAREHOUSE);
+    const { page, shows, count } = await open(monitor.url);
+    const isInView = async (selector) => {
+      const [inner, outer] = await Promise.all([selector, "#viewport"].map((one) => page.locator(one).boundingBox()));
+      return inner.height > 30 && inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height;
+    };
+    expect(await count(".node")).toBe(101);
+
+    node.graph.advance(20_000);
+    await shows('.node.action[data-tone="running"]', /Shelf \d\d/);
+    expect([await isInView('.node.action[data-tone="running"]'), await count(".node")]).toEqual([true, 110]);
+
+    await page.fill("#search", "shelf 87.");
+    await page.press("#search", "Enter");
+    await shows("#matches", "2 of 9");
+    await shows(".node.selected", "Shelf 87.1");
+    expect([await isInView(".node.selected"), await count(".node")]).toEqual([true, 110]);
+
+    const before = await page.locator(".node.selected > rect").boundingBox();
+    await page.mouse.move(before.x + 20, before.y - 30);
+    await page.mouse.down();
+    await page.mouse.move(before.x + 70, before.y);
+    await page.mouse.up();
+    expect((await page.locator(".node.selected > rect").boundingBox()).x).toBeCloseTo(before.x + 50, 0);
+    await page.mouse.wheel(0, -400);
+    await expect
+      .poll(async () => (await page.locator(".node.selected > rect").boundingBox()).width, { timeout: 20_000 })
+      .toBeGreaterThan(1.9 * before.width);
+
+    await page.click("#unfold");
+    expect(await count(".node")).toBe(1001);
+    await page.click(`${box(1)} .folder`);
+    expect(await count(".node")).toBe(1);
+    await shows(".folder", "+1000");
+  });
+
+  it("says when its data is stale, and reconnects to a restarted node", async () => {
+    const { monitor, node } = await startWatched(SLEEP);
+    const { page, shows } = await open(monitor.url);
+    await shows("#connection", "Live");
+    node.shutDown();
+    await monitor.close();
+    await shows("#stale", /The node exited with code 0\. What you see is \d+ s old/);
+    await startWatched('<Sleep name="Again" msec="5"/>', { port: Number(new URL(monitor.url).port) });
+    await shows(box(1), /Again.*never tried/s);
+    await shows("#connection", "Live");
+    expect(await page.isVisible("#stale")).toBe(false);
+  });
+
+  it("says so too when the node goes silent with the connection open", async () => {
+    // The monitor's timer is then a fake one, which never fires.
+    vi.useFakeTimers({ toFake: ["setInterval"] });
+    const { monitor } = await startWatched(SLEEP).finally(vi.useRealTimers);
+    const { page, shows } = await open(monitor.url);
+    await shows("#stale", "No news from the node.");
+    expect(await page.isVisible("#stale")).toBe(true);
+  });
+
+  it("draws the simulated robot, and fits a phone", async () => {
+    const { tree, world: worldFile, equipment, blackboard } = SCENARIOS.blocked;
+    const [graph, world] = [new MemoryGraph(), new World(readText(shippedFile(worldFile)))];
+    const { monitor } = await startWatched(readText(shippedFile(tree)), {
+      graph,
+      simulation: new Simulation(graph, world, equipment),
+      parameters: { blackboard: Object.entries(blackboard(world)) },
+    });
+    const { page, shows } = await open(monitor.url, { viewport: { width: 360, height: 700 } });
+    graph.advance(30_000);
+    await shows("#state", "succeeded");
+    const [robot, goal] = await Promise.all(
+      ["#map .robot", "#map text:text-is('G')"].map((mark) => page.locator(mark).boundingBox()),
+    );
+    expect(Math.hypot(robot.x - goal.x, robot.y - goal.y)).toBeLessThan(25);
+    expect(await page.getAttribute("#map .box", "d")).not.toBe("");
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+  });
+
+  it("moves through a recording with the slider and the buttons", async () => {
+    const { graph, events } = startNode(`<Fallback><Work/>${THIRD_TIME_LUCKY}</Fallback>`);
+    graph.advance(12_000);
+    const server = await serveRecording({ ...LOOPBACK, events });
+    onTestFinished(server.close);
+    const { page, shows } = await open(server.url);
+    await shows("#state", "succeeded");
+    await page.fill("#slider", "1");
+    await shows(box(2), "● running");
+    await shows(box(5), "○ never tried");
+    await page.click("#next-mark");
+    await shows(box(2), "✗ failed: SERVER_ABSENT");
+    await shows(box(5), "attempt 2 of 3");
+    await page.click("#play");
+    await shows("#state", "succeeded");
+    await shows("#play", "Play");
+  });
+});
