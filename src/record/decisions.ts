@@ -91,8 +91,6 @@ function actionOf(event: RecordedEvent): Action | undefined {
       const action = commandAction(event.command);
       return action && { ...action, facts: toJson({ kind: event.command.kind, ...action.facts }) as object };
     }
-    case "runStarted":
-      return { says: `starts run ${event.run}`, facts: { run: String(event.run) } };
     case "runEnded":
       return { says: `ends run ${event.run} as ${event.outcome}`, facts: { outcome: event.outcome } };
     case "exit":

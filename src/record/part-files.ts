@@ -1,5 +1,5 @@
 import { type FileHandle, mkdir, open, rm, stat } from "node:fs/promises";
-import { basename, dirname, extname, join } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { byAge, expandPlace, partsIn } from "./find-recordings.js";
 import type { Header } from "./format.js";
 
@@ -36,7 +36,7 @@ export class PartFiles implements PartStore {
     const isFolder =
       path.endsWith("/") || extname(path) === "" || (await stat(path).catch(() => undefined))?.isDirectory();
     const wanted = isFolder ? join(path, automaticName(header)) : path;
-    await mkdir(dirname(wanted), { recursive: true });
+    await makeFolder(dirname(resolve(wanted)));
     const older = isFolder ? await ownParts(path, header.node) : [];
     return new PartFiles(wanted, await createNew(wanted), older, maxBytes);
   }
@@ -74,6 +74,15 @@ export class PartFiles implements PartStore {
     await this.#handle.close();
     if (this.#current.bytes === 0) await rm(this.#current.file, { force: true });
   }
+}
+
+/** Node's own recursive `mkdir` never returns where a folder exists but can hold no other, as in /proc. */
+async function makeFolder(folder: string): Promise<void> {
+  if (await stat(folder).catch(() => undefined)) return;
+  await makeFolder(dirname(folder));
+  await mkdir(folder).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "EEXIST") throw error;
+  });
 }
 
 function automaticName({ node, started, process, part }: Header): string {

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { describeAttempt, type Failure } from "../runtime/events.js";
 import type { Halt } from "./halts.js";
 import type { RunStory, ToldFailure, ToldGoal } from "./run-story.js";
@@ -6,6 +7,11 @@ import { formatDate } from "./runs.js";
 /** Of each kind. `--json` has more. */
 const SHOWN = 6;
 const VALUE_LENGTH = 200;
+
+const stampedPose = z.object({
+  header: z.object({ frame_id: z.string() }),
+  pose: z.object({ position: z.object({ x: z.number(), y: z.number() }) }),
+});
 
 const OUTCOMES = { succeeded: "succeeded", failed: "failed", stopped: "was stopped", error: "ended in an error" };
 const NEWS = { SUCCESS: "succeeded", FAILURE: "failed", RUNNING: "started", IDLE: "was reset" };
@@ -71,13 +77,21 @@ function section<Item>(title: string, items: readonly Item[], tell: (item: Item)
 /** Leaves out ports that were empty. */
 function tellInputs({ inputs, keys }: ToldFailure): string[] {
   const values = Object.entries(inputs).flatMap(([port, value]) => {
-    const text = JSON.stringify(value);
+    const text = tellValue(value);
     const key = Object.hasOwn(keys, port) ? keys[port] : undefined;
     if (key === undefined && (text === '""' || text === "[]")) return [];
     const shown = text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH)}...` : text;
     return [`${port}${key === undefined ? "" : ` {${key}}`} = ${shown}`];
   });
   return values.length > 0 ? [`  It read ${values.join(", ")}`] : [];
+}
+
+/** A pose is the commonest input, and as JSON it would fill two lines. */
+function tellValue(value: unknown): string {
+  const { data } = stampedPose.safeParse(value);
+  if (data === undefined) return JSON.stringify(value);
+  const { x, y } = data.pose.position;
+  return `(${x.toFixed(2)}, ${y.toFixed(2)})${data.header.frame_id && ` in ${data.header.frame_id}`}`;
 }
 
 function tellHalt({ node, by, after }: Halt): string {

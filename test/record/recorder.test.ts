@@ -94,13 +94,16 @@ describe("the place of a recording", () => {
     expect(await commands.why.json(record)).toMatchObject({ node: "/robot1/bt_bridge" });
   });
 
-  it("does not keep the node from starting when it cannot be written", async () => {
-    const record = join(scratch().write("file.txt", ""), "runs");
+  it.each([
+    { place: () => join(scratch().write("file.txt", ""), "runs"), cause: "not a directory" },
+    { place: () => "/proc/runs/run.mcap", cause: "" },
+  ])("does not keep the node from starting when it cannot be written", async ({ place, cause }) => {
+    const record = place();
     const parameters = nodeParametersSchema.parse({ tree: "tree.xml", record });
     const given = { transport: new MemoryGraph().node("/bt_bridge"), parameters, settleMs: 0, observers: [] };
     const say = vi.fn();
     expect((await attach(given, say)).options).toBe(given);
-    expect(say.mock.calls).toEqual([["error", expect.stringMatching(/without a recording.*not a directory/)]]);
+    expect(say.mock.calls).toEqual([["error", expect.stringMatching(`without a recording.*${cause}`)]]);
   });
 });
 

@@ -1,9 +1,7 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { beforeAll, describe, expect } from "vitest";
+import { describe, expect } from "vitest";
 import { Child } from "./support/child.js";
 import { type BridgeOptions, it, type Rig } from "./support/rig.js";
 
@@ -11,15 +9,8 @@ const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 const READER = fileURLToPath(new URL("read_recording.py", import.meta.url));
 const DRIVE = '<NavigateDetour goal="5;0"/>';
 
-const PACKAGES = ["mcap==1.6.0", "jsonschema==4.26.0"];
-const VENV = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "bt-bridge", PACKAGES.join("_"));
-
-beforeAll(() => {
-  if (existsSync(join(VENV, "ready"))) return;
-  execFileSync("python3", ["-I", "-m", "venv", "--clear", VENV]);
-  execFileSync(join(VENV, "bin/python"), ["-I", "-m", "pip", "install", "--quiet", ...PACKAGES]);
-  writeFileSync(join(VENV, "ready"), "");
-}, 300_000);
+/** The private ROS has these. A sourced one may not. */
+const hasMcap = spawnSync("python3", ["-c", "import mcap, jsonschema"]).status === 0;
 
 async function run(rig: Rig, command: string, ...args: string[]) {
   const child = rig.own(new Child(command, args, rig.env));
@@ -40,8 +31,8 @@ function startRecorded(rig: Rig, options: BridgeOptions) {
   return { bridge, record, exit };
 }
 
-describe.concurrent("a run on real ROS replays with no difference", () => {
-  it("through a blocked path and an aborted detour, and Python's mcap reads it", async ({ rig }) => {
+describe.concurrent("a run on real ROS replays with no difference", { timeout: 180_000 }, () => {
+  it("through a blocked path and an aborted detour, and Python's mcap reads it", async ({ rig, skip }) => {
     const peer = rig.peer();
     await peer.nav2({ speed: 0 });
     const result = { error_code: 208, error_msg: "no valid path" };
@@ -67,7 +58,8 @@ describe.concurrent("a run on real ROS replays with no difference", () => {
     );
     expect(await cli(rig, "replay", record, "--tree", edited)).toMatchObject({ code: 1 });
 
-    const read = await run(rig, join(VENV, "bin/python"), "-I", READER, replayed.recording);
+    skip(!hasMcap, "Python lacks mcap or jsonschema");
+    const read = await run(rig, "python3", "-B", READER, replayed.recording);
     expect(read).toMatchObject({ code: 0, format: "1", indexed: read.streamed, statistics: read.streamed });
     expect(read.streamed["/bt_bridge/input"]).toBe(replayed.inputs);
   });
@@ -111,7 +103,7 @@ describe.concurrent("a run on real ROS replays with no difference", () => {
     expect(await cli(rig, "why", record)).toMatchObject({ outcome: "stopped", reason: { code: "CLOCK_JUMP" } });
   });
 
-  it("after kill -9, up to the last second, and the next process ends its goal", async ({ rig }) => {
+  it("after kill -9, up to the last second, and the next process ends its goal", async ({ rig, skip }) => {
     const peer = rig.peer();
     await peer.nav2({ speed: 0 });
     const { bridge, record } = startRecorded(rig, { peer, tree: DRIVE });
@@ -133,7 +125,8 @@ describe.concurrent("a run on real ROS replays with no difference", () => {
     expect(story).toMatchObject({ outcome: "unfinished", goals: [{ outcome: "canceled", afterRestart: true }] });
     expect(story.stamp + story.seconds).toBeGreaterThan(lastHeard - 1);
 
-    const read = await run(rig, join(VENV, "bin/python"), "-I", READER, replayed.recording);
+    skip(!hasMcap, "Python lacks mcap or jsonschema");
+    const read = await run(rig, "python3", "-B", READER, replayed.recording);
     expect([read.indexed, read.streamed["/bt_bridge/input"]]).toEqual([null, replayed.inputs]);
   });
 

@@ -10,6 +10,8 @@ import { startRuntime } from "../start-runtime.js";
 
 /** Long enough, on a real graph, to find most goals that an earlier process left running. */
 const SETTLE_MS = 3000;
+/** A plugin that hangs while it is imported must not make the node deaf to signals. Nothing has moved by then. */
+const START_UP_GRACE_MS = 3000;
 
 /** The ROS node. It returns once its goals have been drained and ROS is shut down. */
 export async function run(tree: string | undefined, rosArguments: readonly string[]): Promise<number> {
@@ -26,7 +28,8 @@ export async function run(tree: string | undefined, rosArguments: readonly strin
 
   function shutDown(cause: string, exitCode: number): void {
     earlyShutdown ??= { cause, exitCode };
-    runtime?.step({ kind: "shutdown", cause, exitCode });
+    if (runtime) runtime.step({ kind: "shutdown", cause, exitCode });
+    else setTimeout(() => runtime || process.exit(exitCode), START_UP_GRACE_MS);
   }
 
   function onFault(error: unknown): void {
@@ -58,5 +61,6 @@ export async function run(tree: string | undefined, rosArguments: readonly strin
     await attached?.close();
     await connection?.transport.close();
     await log.close();
+    process.off("uncaughtException", onFault);
   }
 }

@@ -31,7 +31,7 @@ function describeFallback(fallback: FallbackStats): string[] {
 }
 
 function cells({ name, tries, halts, successRate, meanS }: Alternative): string[] {
-  const rate = successRate === null ? "unknown" : `${Math.round(successRate * 100)}%`;
+  const rate = successRate === null ? "unknown" : `${Number((successRate * 100).toFixed(1))}%`;
   return [name, String(tries), String(halts), rate, seconds(meanS)];
 }
 

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { commands, entriesOf } from "./support.js";
+
+// Each file here was written by a release, and is never written again: every later release must open it whole.
+const FORMAT_1 = join(import.meta.dirname, "fixtures/format-1.mcap");
+
+describe("a recording of format 1", () => {
+  it("is read on every channel", async () => {
+    const kinds = new Set((await entriesOf(FORMAT_1)).map(({ kind }) => kind));
+    expect([...kinds].sort().join(" ")).toBe(
+      "answer attempt blackboard changes command exit failure goal goals input log partEnd runEnded runStarted start status tree",
+    );
+  });
+
+  it("replays with no difference", async () => {
+    expect(await commands.replay.json(FORMAT_1)).toMatchObject({ ok: true, reachedExit: true, inputs: 58 });
+  });
+
+  it("is explained", async () => {
+    expect(await commands.why.json(FORMAT_1)).toMatchObject({
+      outcome: "succeeded",
+      failures: [{ code: "ABORTED", count: 2, inputs: { order: 4 }, keys: { order: "size" } }, { code: "TIMEOUT" }],
+      halts: [{ node: "Fallback/Timeout/Drive", by: "Fallback/Timeout" }],
+      retries: [{ attempt: 2, of: 2, result: "failed" }],
+      goals: [{ outcome: "aborted" }, { outcome: "aborted" }, { outcome: "canceled" }],
+    });
+  });
+
+  it("is counted", async () => {
+    const [{ alternatives }] = (await commands.stats.json([FORMAT_1])).fallbacks;
+    expect(alternatives.map(({ successRate }) => successRate)).toEqual([0, 0, 1]);
+  });
+});
