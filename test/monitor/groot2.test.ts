@@ -115,10 +115,10 @@ describe("the Groot2 server", { timeout: 30_000 }, () => {
     const trees = (text) => String(text).split("<TreeNodesModel>")[0].replace("<AlwaysSuccess ", "<Ready ");
     // Within one tick, BehaviorTree.CPP resets a SubTree's child just before the SubTree finishes, and we just after.
     const byNode = (bytes) => records(bytes, 9).sort(([a], [b]) => a - b);
-    const comparable = { T: trees, B: decode, t: byNode, r: (text) => text.length };
-    // From the first hook on, the recording is of what this server refuses. Clearing hooks needs none.
-    const firstHook = steps.findIndex(({ type }) => type === "I");
-    const served = [...steps.slice(0, firstHook), ...steps.filter(({ type }) => /^[AX]$/.test(type)), steps.at(-1)];
+    const comparable = { T: trees, B: (bytes) => decode(bytes), t: byNode, r: (text) => text.length };
+    // The stretch in which hooks are set is left out, since this server refuses them.
+    const indexOf = (letter) => steps.findIndex(({ type }) => type === letter);
+    const served = [...steps.slice(0, indexOf("I")), steps[indexOf("X")], ...steps.slice(indexOf("A"))];
     const compared = [];
     for (const { kind, status, type, request, reply } of served) {
       if (kind === "tick_finished") {
@@ -126,15 +126,16 @@ describe("the Groot2 server", { timeout: 30_000 }, () => {
         node.graph.advance(300);
         continue;
       }
-      const fromHex = (parts) => parts.map((part) => Buffer.from(part, "hex"));
+      const fromHex = (parts) => parts.map((part) => Buffer.from(part ?? "", "hex"));
       const meaning = ([head, ...body]) => [
         head.length,
         head.subarray(0, 6),
-        ...body.map((part) => comparable[type]?.(part) ?? part),
+        // An error's wording is free, and is not in the recording.
+        ...(String(head) === "error" ? [body.length] : body.map(comparable[type] ?? ((part) => part))),
       ];
       expect(meaning(await exchange(fromHex(request))), type).toEqual(meaning(fromHex(reply)));
       compared.push(type);
     }
-    expect(compared.join("")).toBe("TSrSBSttrXAD");
+    expect(compared.join("")).toBe("TSrSBSttrXADRBZ");
   });
 });
