@@ -1,4 +1,5 @@
 import type { MessageSchema } from "../ros/message.js";
+import { expandName } from "../ros/names.js";
 import { type Clocks, type Endpoint, EndpointError, type RosEvent, type Transport } from "../ros/transport.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import type { Answer } from "./decode-message.js";
@@ -34,9 +35,7 @@ export class RecordedWorld implements Transport, TreeFiles {
   }
 
   resolve(name: string): string {
-    const namespace = this.nodeName.slice(0, this.nodeName.lastIndexOf("/"));
-    const expanded = /^[/~]/.test(name) ? name.replace(/^~/, this.nodeName) : `${namespace}/${name}`;
-    return this.#recall("resolve", name, EndpointError)?.text ?? expanded;
+    return this.#recall("resolve", name, EndpointError)?.text ?? expandName(this.nodeName, name);
   }
 
   describe(type: string): MessageSchema | undefined {

@@ -9,6 +9,7 @@ const NEEDS_ROS = {
   marshalling: true,
   node: true,
   recording: true,
+  monitor: true,
   "soak-ros": true,
 };
 const IN_PROCESS = "--in-process";

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
@@ -19,4 +20,12 @@ export function heapMb() {
 export function cpuMs() {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
+}
+
+/** Another process's CPU time so far, and its resident memory. */
+export function processUsage(pid: number) {
+  const proc = (file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");
+  // User and system time, in hundredths of a second.
+  const [user, system] = proc("stat").split(" ").slice(13, 15).map(Number);
+  return { cpuS: (user + system) / 100, rssMb: Math.round(Number(/VmRSS:\s*(\d+)/.exec(proc("status"))[1]) / 1024) };
 }

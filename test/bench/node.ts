@@ -1,11 +1,11 @@
 // The node on real ROS, beside an rclpy client that does the same.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { defineLeaf } from "../../src/leaves/define-leaf.js";
 import { Child } from "../ros/support/child.js";
 import { document } from "../runtime/harness.js";
-import { percentile, rounded } from "./measure.js";
+import { percentile, processUsage, rounded } from "./measure.js";
 import { runOnRos, startPeer } from "./on-ros.js";
 
 const HALTS = 200;
@@ -76,21 +76,14 @@ async function idleRow(start: () => Child) {
     while (!(child.stdout + child.stderr).includes("Run 1 started")) await sleep(2);
     startups.push(nowMs() - startMs);
   }
-  const proc = (file: string) => readFileSync(`/proc/${child.process.pid}/${file}`, "utf8");
-  // User and system time, in hundredths of a second.
-  const cpu = () =>
-    proc("stat")
-      .split(" ")
-      .slice(13, 15)
-      .map(Number)
-      .reduce((user, system) => user + system);
   await sleep(5000);
-  const before = cpu();
+  const before = processUsage(child.process.pid);
   await sleep(IDLE_S * 1000);
+  const { cpuS, rssMb } = processUsage(child.process.pid);
   const row = {
     "start to first tick ms": Math.round(percentile(startups, 0.5)),
-    "idle CPU %": rounded((cpu() - before) / IDLE_S),
-    "RSS MB": Math.round(Number(/VmRSS:\s*(\d+)/.exec(proc("status"))[1]) / 1024),
+    "idle CPU %": rounded(((cpuS - before.cpuS) / IDLE_S) * 100),
+    "RSS MB": rssMb,
   };
   await child.end();
   return row;

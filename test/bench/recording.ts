@@ -1,7 +1,7 @@
 // What recording costs the node on real ROS, and how fast an hour of it replays.
 import { ok } from "node:assert";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,9 +10,8 @@ import { nodeParametersSchema } from "../../src/cli/node-parameters.js";
 import { startRecording } from "../../src/cli/start-recording.js";
 import { startRuntime } from "../../src/cli/start-runtime.js";
 import { Child } from "../ros/support/child.js";
-import { until } from "../ros/support/until.js";
 import { document } from "../runtime/harness.js";
-import { heapMb, rounded } from "./measure.js";
+import { heapMb, processUsage, rounded } from "./measure.js";
 
 const MAIN = "dist/cli/main.js";
 const WARM_UP_S = 15;
@@ -27,12 +26,6 @@ const TREE = document(`<ReactiveSequence>
 const PRINT_USAGE =
   'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 
-function processUsage(pid: number) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").map(Number);
-  // User and system time in hundredths of a second, and resident pages of 4 KiB.
-  return { cpuS: (fields[13] + fields[14]) / 100, rssMb: Math.round(fields[23] / 256) };
-}
-
 /** The nodes run side by side, so that a busy spell on the machine falls on all of them. */
 async function costRows(folder: string) {
   const sides = {
@@ -46,7 +39,12 @@ async function costRows(folder: string) {
     return new Child(process.execPath, args, process.env);
   });
   try {
-    await until(() => nodes.every(({ stderr }) => stderr.includes("Run 1 started")));
+    for (const node of nodes) {
+      while (!node.stderr.includes("Run 1 started")) {
+        ok(node.process.exitCode === null, node.stderr);
+        await sleep(100);
+      }
+    }
     // It takes the event stream as a browser does, and draws nothing.
     get(`http://127.0.0.1:${MONITOR_PORT}/events`, (stream) => stream.on("error", () => {}).resume());
     await sleep(WARM_UP_S * 1000);

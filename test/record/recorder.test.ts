@@ -7,7 +7,7 @@ import { attach } from "../../src/cli/attachments.js";
 import { nodeParametersSchema } from "../../src/cli/node-parameters.js";
 import { PartFiles } from "../../src/record/part-files.js";
 import { serve } from "../runtime/harness.js";
-import { commands, entriesOf, recordFor, recordNode, scratch } from "./support.js";
+import { commands, entriesOf, PATIENTLY, recordFor, recordNode, scratch } from "./support.js";
 
 const FOREVER = '<Sleep msec="3600000"/>';
 const sizeOf = (folder) => readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
@@ -60,7 +60,9 @@ describe("a recording", () => {
     const node = await recordNode(FOREVER);
     node.graph.advance(1010);
     vi.advanceTimersByTime(500);
-    await expect.poll(() => commands.replay.json(node.record).catch(() => {})).toMatchObject({ ok: true, seconds: 1 });
+    await expect
+      .poll(() => commands.replay.json(node.record).catch(() => {}), PATIENTLY)
+      .toMatchObject({ ok: true, seconds: 1 });
   });
 
   it("leaves no file when the tree does not load", async () => {
@@ -154,7 +156,7 @@ describe("on a double of a disk", () => {
   it("that is full, the recording stops, says so once, and the tree runs on", async () => {
     const node = await recordNode('<Sleep msec="90000"/>');
     await node.advance(30_000);
-    await expect.poll(() => commands.replay.json(node.record).catch(() => {})).toMatchObject({ ok: true });
+    await expect.poll(() => commands.replay.json(node.record).catch(() => {}), PATIENTLY).toMatchObject({ ok: true });
     vi.spyOn(PartFiles.prototype, "append").mockRejectedValue(Object.assign(new Error(), { errno: -28 }));
     await node.advance(61_000);
     expect(node.runtime.status.state).toBe("succeeded");
@@ -163,7 +165,7 @@ describe("on a double of a disk", () => {
     expect(await commands.replay.json(node.record)).toMatchObject({ ok: true, reachedExit: false });
   });
 
-  it("that stalls, steps go on, the queue is bounded and the gap is marked", { timeout: 30_000 }, async () => {
+  it("that stalls, steps go on, the queue is bounded and the gap is marked", async () => {
     const { append } = PartFiles.prototype;
     let wake;
     const stall = new Promise((resolve) => {
@@ -181,8 +183,8 @@ describe("on a double of a disk", () => {
     await node.advance(1000);
     expect(node.said.slice(1)).toEqual([expect.stringMatching(/^warn: The disk cannot keep up/)]);
     wake();
-    await expect.poll(() => written, { timeout: 20_000 }).toBeGreaterThan(32 * 2 ** 20);
-    await expect.poll(() => appending.mock.settledResults.at(-1)?.type, { timeout: 20_000 }).toBe("fulfilled");
+    await expect.poll(() => written, PATIENTLY).toBeGreaterThan(32 * 2 ** 20);
+    await expect.poll(() => appending.mock.settledResults.at(-1)?.type, PATIENTLY).toBe("fulfilled");
     await node.advance(3000);
     await node.shutDown();
     expect(written).toBeLessThan(35 * 2 ** 20);

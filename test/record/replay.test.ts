@@ -24,7 +24,7 @@ function recordMission() {
 afterEach(() => vi.restoreAllMocks());
 
 describe("a replay finds no difference", () => {
-  it("under lost and late packets, refusals, restarts and operators", { timeout: 30_000 }, async () => {
+  it("under lost and late packets, refusals, restarts and operators", async () => {
     const tree = `<ReactiveFallback><Sequence><ScriptCondition code="low"/><Dock/></Sequence>
       <Retry num_attempts="3"><Timeout msec="900"><Drive/></Timeout></Retry></ReactiveFallback>`;
     const deed = fc.constantFrom("low", "high", "stop", "start", "reload", "restart", "run");
@@ -136,7 +136,7 @@ describe("plugins", () => {
     export default definePublishLeaf({
       id: "Beep", message: { type: "std_msgs/msg/String" }, topic: "beep", toMessage: () => ({ data: "beep" }) });`;
 
-  it("are loaded only when the user names them, and a changed one is said", { timeout: 30_000 }, async () => {
+  it("are loaded only when the user names them, and a changed one is said", async () => {
     const original = scratch().write("beep.mjs", plugin);
     const file = await recordFor(100, "<Beep/>", { parameters: { plugins: [original] } });
     await expect(replay(file)).rejects.toThrow(/unknown-node.*had the plugin .*beep\.mjs.*--plugin/s);
@@ -151,7 +151,7 @@ describe("plugins", () => {
 });
 
 describe("a file that is not whole", () => {
-  it("replays up to its last complete chunk wherever it is cut off", { timeout: 30_000 }, async () => {
+  it("replays up to its last complete chunk wherever it is cut off", async () => {
     const bytes = readFileSync(await recordFor(90_000, FOREVER));
     const { write } = scratch();
     for (const share of [0.4, 0.65, 0.9]) {

@@ -14,6 +14,10 @@ import { findRecordings } from "../../src/record/find-recordings.js";
 import { readRecording } from "../../src/record/read-recording.js";
 import { document } from "../runtime/harness.js";
 
+// These tests write and read real files, which takes long on a busy machine.
+vi.setConfig({ testTimeout: 60_000 });
+export const PATIENTLY = { timeout: 20_000 };
+
 const action = (id) => `${id}: { kind: action, type: test_msgs/action/Fibonacci, name: ${id.toLowerCase()}`;
 const LEAVES = `
 ${action("Work")}, inputs: { order: order } }

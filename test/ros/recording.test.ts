@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect } from "vitest";
@@ -143,4 +144,9 @@ describe.concurrent("a run on real ROS replays with no difference", { timeout: 1
     expect(await exit()).toBe(0);
     expect(await cli(rig, "replay", record)).toMatchObject({ code: 0, reachedExit: false });
   });
+});
+
+it("leaves no recording when the tree does not load", async ({ rig }) => {
+  const { bridge, record } = startRecorded(rig, { peer: rig.peer(), tree: "<Misspelt/>" });
+  expect([await bridge.exited, readdirSync(record)]).toEqual([2, []]);
 });

@@ -1,5 +1,6 @@
 import { SendError } from "../../ros/conform.js";
 import type { Message, MessageSchema } from "../../ros/message.js";
+import { expandName } from "../../ros/names.js";
 import {
   type Clocks,
   type Command,
@@ -68,12 +69,7 @@ export class MemoryNode implements Transport, Peer {
   }
 
   resolve(name: string): string {
-    const namespace = this.nodeName.slice(0, this.nodeName.lastIndexOf("/"));
-    const full = name.startsWith("/")
-      ? name
-      : /^~(\/|$)/.test(name)
-        ? this.nodeName + name.slice(1)
-        : `${namespace}/${name}`;
+    const full = expandName(this.nodeName, name);
     if (/^(\/[A-Za-z_]\w*)+$/.test(full)) return full;
     throw new EndpointError(
       `"${name}" is not a ROS name; use letters, digits and underscores, joined by single slashes`,
