@@ -4,9 +4,12 @@ import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
+import { readParameters } from "../../src/cli/node-parameters.js";
 import { fallback, sequence } from "../../src/engine/controls/sequence.js";
 import { Link } from "../../src/runtime/link.js";
 import { Runtime } from "../../src/runtime/runtime.js";
+import { aborts, poseAt, scriptedNav2 } from "../navigator/scripted-nav2.js";
+import { replanning, TREES } from "../navigator/trees.js";
 import { document, serve } from "../runtime/harness.js";
 import { commands, damage, recordFor, recordNode, scratch } from "./support.js";
 
@@ -66,6 +69,28 @@ describe("a replay finds no difference", () => {
     expect(await why.json(node.record)).toMatchObject({ run: "3", outcome: "failed" });
   });
 
+  it("as Nav2's navigator, with a tree that a goal names", async () => {
+    const graph = new MemoryGraph();
+    scriptedNav2(graph).follow = (_, index) => (index === 0 ? aborts(105) : undefined);
+    const behavior_tree = scratch().write("recovering.xml", TREES["recovering.xml"]);
+    const trees = { default_nav_to_pose_bt_xml: behavior_tree, default_nav_through_poses_bt_xml: behavior_tree };
+    const given = new Map(Object.entries({ navigator: true, autostart_node: true, ...trees }));
+    const { tree: _tree, record: _record, ...parameters } = readParameters(given, undefined).parameters;
+    const node = await recordNode(replanning(), { graph, name: "/bt_navigator", parameters });
+    await node.advance(500);
+    const goal = { pose: poseAt(2), behavior_tree };
+    node.runtime.step({ kind: "goalRequested", action: "/navigate_to_pose", goalId: "c".repeat(32), goal });
+    await node.advance(5000);
+    await node.shutDown();
+    rmSync(behavior_tree);
+    expect(await replay.json(node.record)).toMatchObject({ ok: true, reachedExit: true });
+    expect(await why.json(node.record)).toMatchObject({
+      outcome: "succeeded",
+      treeFile: behavior_tree,
+      failures: expect.arrayContaining([expect.objectContaining({ code: "ABORTED" })]),
+    });
+  });
+
   it("when only the wording of a reply or a log line has changed", async () => {
     const node = await recordNode(FOREVER);
     await node.advance(100);
@@ -121,6 +146,13 @@ describe("a replay catches", () => {
     damage(tree, () => document(MISSION.replace("Drive", "Dock")));
     const { code, text } = await replay(file, { tree });
     expect([code, text]).toEqual([1, expect.stringMatching(/first acts differently.*did not use \/dock/s)]);
+  });
+
+  it("an edited tree that is not there, rather than use the recorded one of that name", async () => {
+    const file = await recordMission();
+    const tree = file.replace("run.mcap", "tree.xml");
+    rmSync(tree);
+    await expect(replay(file, { tree })).rejects.toThrow(`cannot read ${tree}`);
   });
 
   it("no fault in an edit that changes nodes but no deed", async () => {

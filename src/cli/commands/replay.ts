@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Start } from "../../record/decode-message.js";
 import { findRecordings, type Recording } from "../../record/find-recordings.js";
@@ -8,7 +9,7 @@ import { LoadError } from "../../runtime/load-error.js";
 import { printable } from "../../xml/diagnostic.js";
 import type { TreeFiles } from "../../xml/tree-files.js";
 import { findTree, treeFiles } from "../files.js";
-import { nodeParametersSchema } from "../node-parameters.js";
+import { type NodeParameters, nodeParametersSchema } from "../node-parameters.js";
 import { printLines } from "../print-lines.js";
 import { identifyPlugin } from "../start-recording.js";
 import { startRuntime } from "../start-runtime.js";
@@ -41,8 +42,7 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
       const edits = { ...(tree !== undefined && { tree: findTree(tree) }), ...(leaves && { leaves }) };
       const parameters = nodeParametersSchema.safeParse({ ...start.parameters, ...edits, plugins: plugin }).data;
       if (!parameters) throw new UserError(`the parameters in ${file} cannot be used`);
-      const isFromDisk = (path: string): boolean => (parameters.leaves.includes(path) ? !!leaves : isEdited);
-      const files = overlay(world, isFromDisk, isEdited);
+      const files = overlay(world, parameters, options);
       const fresh = { transport: world, files, parameters, processId: header.process, settleMs: start.settleMs };
       return startRuntime({ ...fresh, observers: [observer] }).catch((error) => {
         throw error instanceof LoadError ? new LoadError([error.message, ...notes.map(printable)].join("\n")) : error;
@@ -74,22 +74,15 @@ async function show(recording: Recording, port: number): Promise<number> {
   return 0;
 }
 
-/** Edited files come from the disk. One that is not on this computer, such as an unedited include, is the recorded one. */
-function overlay(recorded: TreeFiles, isFromDisk: (path: string) => boolean, isEdited: boolean): TreeFiles {
+/** A file that the user named comes from the disk, as does any that an edited tree includes, if it is there. */
+function overlay(recorded: TreeFiles, parameters: NodeParameters, { tree, leaves }: ReplayOptions): TreeFiles {
+  function isFromDisk(path: string): boolean {
+    if (parameters.leaves.includes(path)) return leaves !== undefined;
+    return tree !== undefined && (path === parameters.tree || existsSync(path));
+  }
   return {
-    read(path) {
-      if (!isFromDisk(path)) return recorded.read(path);
-      try {
-        return treeFiles.read(path);
-      } catch (error) {
-        try {
-          return recorded.read(path);
-        } catch {
-          throw error;
-        }
-      }
-    },
-    packageShare: (name) => (isEdited ? treeFiles.packageShare(name) : undefined) ?? recorded.packageShare(name),
+    read: (path) => (isFromDisk(path) ? treeFiles : recorded).read(path),
+    packageShare: (name) => recorded.packageShare(name) ?? (tree ? treeFiles.packageShare(name) : undefined),
   };
 }
 
