@@ -41,7 +41,7 @@ function newsOf(event: RuntimeEvent): News | undefined {
         message: event.message.slice(0, LONGEST_MESSAGE),
         inputs: Object.entries(event.inputs ?? {}).map(([port, value]) => [
           port,
-          JSON.stringify(summarise(value)) ?? "no value",
+          JSON.stringify(summarise(value)) ?? "null",
         ]),
       };
     default:

@@ -152,9 +152,10 @@ export function showDetails(scene: Scene, node: NodeOutline | undefined): void {
   ];
   if (failure) {
     const { atS, code, message, inputs } = failure;
+    const read = inputs.map(([port, json]) => [port, layOut(JSON.parse(json), "")] as const);
     parts.push(
       html("p", tone("failed"), html("strong", {}, `${code} at ${formatTime(atS)}: `), message),
-      ...(inputs.length > 0 ? [html("small", {}, "It had read:"), ...pairs(inputs)] : []),
+      ...(inputs.length > 0 ? [html("small", {}, "It had read:"), ...pairs(read)] : []),
     );
   }
   patch(byId("details"), parts);
