@@ -12,6 +12,7 @@ from launch.utilities import normalize_to_list_of_substitutions
 from launch_ros.actions import LoadComposableNodes, Node
 from launch_ros.descriptions import ParameterFile
 from launch_ros.parameter_descriptions import ParameterValue
+from nav2_common.launch import RewrittenYaml
 
 ARGUMENTS = {
     "stack": "The launch file of your Nav2 stack, as a path or as PACKAGE/FILE. It gets every other argument",
@@ -83,6 +84,11 @@ def find_stack(name: str) -> Path:
         ) from None
 
 
+def nav2_parameters(file: str) -> ParameterFile:
+    """As Nav2 reads them. The rewrite drops comments, in which its stock file has a $(...) that must not be run."""
+    return ParameterFile(RewrittenYaml(source_file=file, param_rewrites={}), allow_substs=True)
+
+
 def navigator(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
     # An argument that was left unset must not hide the stack's own default.
@@ -100,7 +106,7 @@ def navigator(context: LaunchContext) -> list[Action]:
         arguments = [(name, value) for name, value in given.items() if isinstance(value, str)]
         return [IncludeLaunchDescription(AnyLaunchDescriptionSource(str(stack)), launch_arguments=arguments)]
 
-    parameters: list[Any] = [ParameterFile(given["params_file"], allow_substs=True)] if "params_file" in given else []
+    parameters: list[Any] = [nav2_parameters(given["params_file"])] if "params_file" in given else []
     if "use_sim_time" in given:
         parameters.append({"use_sim_time": ParameterValue(LaunchConfiguration("use_sim_time"), value_type=bool)})
     # As in Nav2, each robot has its TF in its own namespace.
