@@ -19,6 +19,13 @@ const STATES: Readonly<Record<string, NodeState>> = { I: "IDLE", R: "RUNNING", S
 /** Turns the messages of one part, taken in order, back into the runtime's types. It throws on one that is damaged. */
 export function messageDecoder(): (message: Message) => Decoded {
   let paths = new Map<number, string>();
+  let lastBatch = { text: "", changes: [] as StatusChange[] };
+
+  /** A reactive tree makes the same changes tick after tick. */
+  function decodeChanges(text: string): StatusChange[] {
+    if (text !== lastBatch.text) lastBatch = { text, changes: text.split(" ").map(decodeChange) };
+    return lastBatch.changes;
+  }
 
   function decodeChange(text: string): StatusChange {
     const uid = Number.parseInt(text, 10);
@@ -42,11 +49,12 @@ export function messageDecoder(): (message: Message) => Decoded {
     const at = { run: body.run ?? null, tick: body.tick, stamp: body.stamp, recap: body.recap };
     switch (kind) {
       case "changes":
-        return { kind, ...at, changes: body.changes.split(" ").map(decodeChange) };
+        return { kind, ...at, changes: decodeChanges(body.changes) };
       case "command":
         return { kind, ...at, command: fromJson(body.command) as Command };
       case "tree":
         paths = new Map(body.nodes.map(({ uid, path }) => [uid, path]));
+        lastBatch = { text: "", changes: [] };
         return { kind, ...at, file: body.file, treeId: body.treeId, root: nest(body.nodes) };
       case "runStarted":
         return { kind, ...at };

@@ -8,7 +8,7 @@ const NEEDS_ROS = {
   replanning: false,
   marshalling: true,
   node: true,
-  recording: true,
+  recording: false,
   monitor: true,
   "soak-ros": true,
 };
