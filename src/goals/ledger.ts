@@ -1,17 +1,19 @@
+import { RecentMap } from "../ros/recent-map.js";
 import type { Command, GoalId, GoalStatus, RosEvent } from "../ros/transport.js";
-import { CancelLine } from "./cancel-line.js";
+import { CancelSender } from "./cancel-sender.js";
 import type { Discovery } from "./discovery.js";
 import { type Entry, type GoalRequest, newEntry, type Ticket, type Verdict } from "./entry.js";
-import { type Goal, type GoalEvent, isUnwanted, queuedGoal, transition } from "./goal.js";
+import { type Goal, type GoalEvent, queuedGoal, transition } from "./goal.js";
 import type { GoalIds } from "./goal-id.js";
 import { admit } from "./queue.js";
 import { canceledByTree, lateAccept, leftover, notSendable, serverLost } from "./trouble.js";
 
-const CANCEL_PERIOD_MS = 250;
 const RESULT_RETRY_MS = 1000;
 const RESULT_DEADLINE_MS = 5000;
 /** A status can trail its result. Forgetting an ended goal too soon costs only a needless cancel. */
 const ENDED_REMEMBERED = 256;
+/** After a stall of our own, the answers that have piled up are read before any deadline counts. */
+const STALL = { atLeastMs: 500, catchUpMs: 100 };
 
 /**
  * Owns every goal from its request until its end is confirmed, which can be long after its leaf and tree are gone.
@@ -23,17 +25,24 @@ export class Ledger {
   readonly #onChange: (goal: Goal) => void;
   /** Open goals, and closed ones whose leaf still waits for the result. */
   readonly #entries = new Map<GoalId, Entry>();
-  readonly #ended = new Set<GoalId>();
+  readonly #ended = new RecentMap<GoalId, true>(ENDED_REMEMBERED);
   /** Live goals under our name from another process, by server, while that process may still be alive. */
   readonly #suspects = new Map<GoalId, string>();
-  readonly #lines = new Map<string, CancelLine>();
-  #nextRequestId = 0;
+  readonly #cancels: CancelSender;
+  #flushedMs = Infinity;
+  #caughtUpMs = -Infinity;
 
   /** `onChange` hears of every change of a goal's state. */
   constructor(ids: GoalIds, discovery: Discovery, onChange: (goal: Goal) => void) {
     this.#ids = ids;
     this.#discovery = discovery;
     this.#onChange = onChange;
+    this.#cancels = new CancelSender(discovery, ids.nobody);
+  }
+
+  /** Whether a goal under our name has been found that cannot be cancelled yet. See `flush`. */
+  get hasSuspects(): boolean {
+    return this.#suspects.size > 0;
   }
 
   get openGoals(): Goal[] {
@@ -115,16 +124,15 @@ export class Ledger {
    * and no other process's goal is cancelled.
    */
   flush(nowMs: number, clear: boolean): Command[] {
-    const commands: Command[] = [];
+    if (nowMs - this.#flushedMs >= STALL.atLeastMs) this.#caughtUpMs = nowMs + STALL.catchUpMs;
+    this.#flushedMs = nowMs;
     if (clear) this.#adoptSuspects(nowMs);
-    if (this.#entries.size === 0) return commands;
-    for (const entry of this.#entries.values()) this.#checkDeadlines(entry, nowMs);
-    for (const entry of this.#entries.values())
-      if (entry.cancelDueMs === -Infinity) this.#cancel(entry, commands, nowMs);
-    this.#repeatCancels(commands, nowMs);
+    if (this.#entries.size === 0) return [];
+    if (nowMs >= this.#caughtUpMs) for (const entry of this.#entries.values()) this.#checkDeadlines(entry, nowMs);
+    const commands = this.#cancels.dueCancels(this.#entries.values(), nowMs);
     for (const entry of this.#entries.values()) {
-      if (entry.goal.state === "queued") this.#send(entry, commands, clear, nowMs);
-      else this.#follow(entry, commands, nowMs);
+      if (entry.goal.state === "queued") commands.push(...this.#dueGoal(entry, clear, nowMs));
+      else commands.push(...this.#dueResultRequest(entry, nowMs), ...this.#cancels.dueProbe(entry.goal, nowMs));
     }
     return commands;
   }
@@ -170,9 +178,7 @@ export class Ledger {
     entry.cancelDueMs = Infinity;
     // A terminal status can be the first that we hear of a goal, and its leaf still needs the result.
     entry.resultDueMs = entry.resultRequests === 0 ? nowMs : nowMs + RESULT_RETRY_MS;
-    if (entry.goal.outcome === "unknown") return;
-    this.#ended.add(entry.goal.id);
-    if (this.#ended.size > ENDED_REMEMBERED) this.#ended.delete(this.#ended.values().next().value as GoalId);
+    if (entry.goal.outcome !== "unknown") this.#ended.set(entry.goal.id, true);
   }
 
   #seenLive(goalId: GoalId, server: string, nowMs: number): void {
@@ -181,7 +187,7 @@ export class Ledger {
       if (sender === "sameName") this.#suspects.set(goalId, server);
       if (sender === "us") this.#adopt(goalId, server, false, nowMs);
     }
-    this.#applyTo(goalId, { kind: "accepted", nextRequestId: this.#nextRequestId }, nowMs);
+    this.#applyTo(goalId, { kind: "accepted", nextRequestId: this.#cancels.nextRequestId }, nowMs);
   }
 
   #adopt(goalId: GoalId, server: string, isLeftover: boolean, nowMs: number): void {
@@ -210,7 +216,7 @@ export class Ledger {
   }
 
   #onFeedback({ goalId, server, feedback }: RosEvent & { kind: "feedback" }, nowMs: number): void {
-    this.#line(server).heard(nowMs);
+    this.#cancels.line(server).heard(nowMs);
     const entry = this.#entries.get(goalId);
     if (entry === undefined) return;
     if (entry.held) entry.feedback = feedback;
@@ -230,10 +236,10 @@ export class Ledger {
   }
 
   #onCancelReply({ goalId, server, requestId, answer }: RosEvent & { kind: "cancelReply" }, nowMs: number): void {
-    this.#line(server).answered(requestId, nowMs);
+    this.#cancels.line(server).answered(requestId, nowMs);
     if (!this.#entries.has(goalId)) return;
     if (answer === "unknown") {
-      this.#applyTo(goalId, { kind: "denied", requestId, nextRequestId: this.#nextRequestId }, nowMs);
+      this.#applyTo(goalId, { kind: "denied", requestId, nextRequestId: this.#cancels.nextRequestId }, nowMs);
       return;
     }
     // "terminated" is no proof of an end either: rcl also says it of a goal that is still canceling.
@@ -243,7 +249,7 @@ export class Ledger {
 
   #checkDeadlines(entry: Entry, nowMs: number): void {
     const { server, state, believedFrom } = entry.goal;
-    if (state === "active" && this.#line(server).fellSilent(believedFrom, nowMs)) {
+    if (state === "active" && this.#cancels.line(server).fellSilent(believedFrom, nowMs)) {
       this.#apply(entry, { kind: "serverLost", trouble: serverLost(server, "silent") }, nowMs);
     }
     if (nowMs - entry.endedMs >= RESULT_DEADLINE_MS) {
@@ -252,53 +258,21 @@ export class Ledger {
     this.#apply(entry, { kind: "waited" }, nowMs);
   }
 
-  /** Longest overdue first, so that every goal gets its turn on a crowded service. */
-  #repeatCancels(commands: Command[], nowMs: number): void {
-    const due = [...this.#entries.values()].filter(({ goal, cancelDueMs }) => isUnwanted(goal) && cancelDueMs <= nowMs);
-    for (const entry of due.sort((a, b) => a.cancelDueMs - b.cancelDueMs)) this.#cancel(entry, commands, nowMs);
-  }
-
-  #cancel(entry: Entry, commands: Command[], nowMs: number): void {
-    const { id, server } = entry.goal;
-    if (!this.#discovery.isUp(server) || !this.#line(server).hasRoom(entry.cancelDueMs === -Infinity, nowMs)) return;
-    commands.push(this.#cancelCommand(server, id, nowMs));
-    entry.cancelDueMs = nowMs + CANCEL_PERIOD_MS;
-  }
-
-  #cancelCommand(server: string, goalId: GoalId, nowMs: number): Command {
-    const requestId = this.#nextRequestId++;
-    this.#line(server).sent(requestId, nowMs);
-    return { kind: "cancelGoal", server, goalId, requestId };
-  }
-
-  #send(entry: Entry, commands: Command[], clear: boolean, nowMs: number): void {
+  #dueGoal(entry: Entry, clear: boolean, nowMs: number): Command[] {
     const decision = admit(entry, this.#entries.values(), { discovery: this.#discovery, clear, nowMs });
-    if (decision === "wait") return;
-    if (decision === "send") {
-      commands.push({ kind: "sendGoal", server: entry.goal.server, goalId: entry.goal.id, goal: entry.message ?? {} });
-    }
+    if (decision === "wait") return [];
+    const { goal, message = {} } = entry;
     entry.message = undefined;
     this.#apply(entry, decision === "send" ? { kind: "sent" } : { kind: "notSent", trouble: decision }, nowMs);
+    return decision === "send" ? [{ kind: "sendGoal", server: goal.server, goalId: goal.id, goal: message }] : [];
   }
 
-  /** Asks for a goal's result, and probes its server by cancelling an id that is nobody's. */
-  #follow(entry: Entry, commands: Command[], nowMs: number): void {
-    const { id, server, state, sinceMs, believedFrom } = entry.goal;
-    if (!this.#discovery.isUp(server)) return;
-    // A running goal's request simply stays open. Once the goal should be over, silence may mean a lost reply.
-    if (entry.typed && entry.resultDueMs <= nowMs && (state !== "active" || entry.resultRequests === 0)) {
-      commands.push({ kind: "requestResult", server, goalId: id });
-      entry.resultDueMs = nowMs + RESULT_RETRY_MS * 2 ** entry.resultRequests++;
-    }
-    const line = this.#line(server);
-    if (state === "active" && line.needsProbe(sinceMs, believedFrom, nowMs) && line.hasRoom(false, nowMs)) {
-      commands.push(this.#cancelCommand(server, this.#ids.nobody, nowMs));
-    }
-  }
-
-  #line(server: string): CancelLine {
-    const line = this.#lines.get(server) ?? new CancelLine();
-    this.#lines.set(server, line);
-    return line;
+  /** A running goal's request simply stays open. Once the goal should be over, silence may mean a lost reply. */
+  #dueResultRequest(entry: Entry, nowMs: number): Command[] {
+    const { id, server, state } = entry.goal;
+    const isOpen = state === "active" && entry.resultRequests > 0;
+    if (isOpen || !entry.typed || nowMs < entry.resultDueMs || !this.#discovery.isUp(server)) return [];
+    entry.resultDueMs = nowMs + RESULT_RETRY_MS * 2 ** entry.resultRequests++;
+    return [{ kind: "requestResult", server, goalId: id }];
   }
 }

@@ -7,7 +7,8 @@ import { notSendable, serverAbsent, serverLost, type Trouble } from "./trouble.j
 /** A caller's view of one service call. How long to wait for the response is the caller's affair. */
 export interface Call {
   readonly requestId: number;
-  /** On the steady clock. Undefined while the server is being discovered. */
+  readonly askedMs: number;
+  /** On the steady clock, as is `askedMs`. Undefined while the server is being discovered. */
   readonly sentMs: number | undefined;
   readonly response: Message | undefined;
   readonly trouble: Trouble | undefined;
@@ -16,7 +17,6 @@ export interface Call {
 interface PendingCall extends Call {
   readonly server: string;
   readonly request: Message;
-  readonly askedMs: number;
   sentMs: number | undefined;
   response: Message | undefined;
   trouble: Trouble | undefined;

@@ -35,7 +35,9 @@ export class LineWatch {
     if (answer && answer.is_valid !== true) return "blocked";
     this.#clear ||= answer !== undefined;
 
-    const waitedMs = (call: Call | undefined): number => steadyMs - (call?.sentMs ?? steadyMs);
+    // Until the robot drives, the wait for discovery does not count.
+    const waitedMs = (call: Call | undefined): number =>
+      steadyMs - ((this.#clear ? call?.askedMs : call?.sentMs) ?? steadyMs);
     if (waitedMs(this.#unanswered[0]) >= TIMEOUT_MS) {
       return timedOut(`${this.#client.name} did not say whether the line is clear`, TIMEOUT_MS / 1000);
     }

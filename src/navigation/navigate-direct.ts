@@ -2,15 +2,18 @@ import { z } from "zod";
 import type { Ticket } from "../goals/entry.js";
 import { endingOf } from "../leaves/action-leaf.js";
 import { defineHostedLeaf } from "../leaves/define-leaf.js";
-import type { Steps } from "../leaves/leaf.js";
+import type { Ending, Steps } from "../leaves/leaf.js";
+import type { Message } from "../ros/message.js";
 import { LineWatch } from "./line-watch.js";
 import { BASE, FOLLOW_PATH, IS_PATH_VALID, NAV2_ERRORS } from "./nav2-interfaces.js";
 import { goalPort, progress, progressPorts } from "./navigation-ports.js";
-import { distance, type Point2D, toPose2D } from "./pose.js";
+import { distance, type Point2D, type Pose2D, toPose2D } from "./pose.js";
 import { StraightLine } from "./straight-line.js";
 import { awaitRobotPose } from "./tf-buffer.js";
 
 const MAX_LENGTH_M = 1000;
+/** How far the robot may roll, while the goal waits behind an earlier one, before the line is drawn again. */
+const MAX_DRIFT_M = 0.25;
 
 export const NavigateDirect = defineHostedLeaf({
   id: "NavigateDirect",
@@ -29,26 +32,41 @@ export const NavigateDirect = defineHostedLeaf({
 
     return function* (): Steps {
       const { goal, ...plugins } = leaf.read();
-      const start = tf.robotPose();
-      if ("code" in start) return start;
       const target = tf.toGlobal(goal);
       if ("code" in target) return target;
       const end = toPose2D(target);
-      if (distance(start.position, end) > MAX_LENGTH_M) {
-        return {
-          code: "BAD_INPUT",
-          message: `The goal ${place(end)} is over ${MAX_LENGTH_M} m away. Give it in metres.`,
-        };
+      for (;;) {
+        const start = tf.robotPose();
+        if ("code" in start) return start;
+        if (distance(start.position, end) > MAX_LENGTH_M) {
+          return {
+            code: "BAD_INPUT",
+            message: `The goal ${place(end)} is over ${MAX_LENGTH_M} m away. Give it in metres.`,
+          };
+        }
+        const ending = yield* follow(toPose2D(start), end, goal.hasHeading, plugins);
+        if (ending !== "drifted") return ending;
       }
-      const endYawRad = goal.hasHeading ? end.yawRad : undefined;
-      const line = new StraightLine(toPose2D(start), end, endYawRad, leaf.host.robot.globalFrame, leaf.nowS);
-      const watch = new LineWatch(validator, leaf.host);
+    };
 
+    function* follow(start: Pose2D, end: Pose2D, hasHeading: boolean, plugins: Message): Steps<Ending | "drifted"> {
+      const line = new StraightLine(
+        start,
+        end,
+        hasHeading ? end.yawRad : undefined,
+        leaf.host.robot.globalFrame,
+        leaf.nowS,
+      );
+      const watch = new LineWatch(validator, leaf.host);
       for (let ticket: Ticket | undefined; ; yield) {
         const robot = tf.robotPose();
         if ("position" in robot) leaf.write(progress(distance(robot.position, end)));
         if (ticket?.verdict) return endingOf(controller.name, ticket.verdict, NAV2_ERRORS);
         if ("code" in robot) return robot;
+        if ((ticket?.goal.state ?? "queued") === "queued" && distance(robot.position, start) > MAX_DRIFT_M) {
+          if (ticket) leaf.host.releaseGoal(ticket);
+          return "drifted";
+        }
         const way = watch.check(() => line.from(robot.position));
         if (typeof way !== "string") return way;
         if (way === "blocked") {
@@ -57,9 +75,9 @@ export const NavigateDirect = defineHostedLeaf({
             message: `The line from ${place(robot.position)} to ${place(end)} is blocked.`,
           };
         }
-        if (way === "clear") ticket ??= controller.send({ path: line.from(start.position), ...plugins });
+        if (way === "clear") ticket ??= controller.send({ path: line.from(start), ...plugins });
       }
-    };
+    }
   },
 });
 

@@ -14,16 +14,19 @@ const NAV2_FIELDS = 9;
 const NO_STAMP = { sec: 0, nanosec: 0 };
 
 const zero = z.number().default(0);
-const poseStamped = z.object({
+const poseStamped = z.strictObject({
   header: z
     .strictObject({
       stamp: z.object({ sec: zero, nanosec: zero }).default(NO_STAMP),
       frame_id: z.string().default(""),
     })
     .prefault({}),
-  pose: z.object({
+  pose: z.strictObject({
     position: z.object({ x: z.number(), y: z.number(), z: zero }),
-    orientation: z.object({ x: zero, y: zero, z: zero, w: zero }).transform(normalised).default(IDENTITY.orientation),
+    orientation: z
+      .strictObject({ x: zero, y: zero, z: zero, w: zero })
+      .transform(normalised)
+      .default(IDENTITY.orientation),
   }),
 });
 const flatPose = z.strictObject({ x: z.number(), y: z.number(), yaw: z.number().optional() });
@@ -58,7 +61,9 @@ function toWaypoint(raw: unknown): Waypoint | string {
   const { data, error } = poseStamped.safeParse(raw);
   if (data) return { ...data, hasHeading: true };
   const [issue] = error.issues;
-  return issue?.path.length ? `not a PoseStamped, at ${issue.path.join(".")}: ${issue.message}` : FORMS;
+  return issue?.path.length || issue?.code === "unrecognized_keys"
+    ? `not a PoseStamped: ${[issue.path.join("."), issue.message].filter(Boolean).join(": ")}`
+    : FORMS;
 }
 
 function toWaypoints(raw: unknown): Waypoint[] | string {

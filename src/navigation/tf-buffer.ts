@@ -1,6 +1,7 @@
 import type { Trouble } from "../goals/trouble.js";
 import type { LeafHost } from "../leaves/host.js";
 import { ageOf, tooOld } from "../leaves/message-age.js";
+import { RecentMap } from "../ros/recent-map.js";
 import { type Stamp, toSeconds } from "../ros/time.js";
 import type { PoseMessage, PoseStamped, Quaternion } from "./pose.js";
 import { chain, IDENTITY, invert, normalised, type Transform } from "./transform.js";
@@ -47,7 +48,7 @@ export function awaitRobotPose(host: LeafHost): TfBuffer {
 export class TfBuffer {
   readonly #host: Pick<LeafHost, "nowS" | "robot">;
   readonly #links = new Map<string, Link>();
-  readonly #pinned = new Map<string, Transform>();
+  readonly #pinned = new RecentMap<string, Transform>(MAX_PINNED);
 
   constructor(host: Pick<LeafHost, "nowS" | "robot">) {
     this.#host = host;
@@ -86,7 +87,6 @@ export class TfBuffer {
     const transform = this.#pinned.get(key) ?? this.lookup(globalFrame, header.frame_id || globalFrame);
     if ("code" in transform) return transform;
     if (toSeconds(header.stamp) > 0) this.#pinned.set(key, transform);
-    if (this.#pinned.size > MAX_PINNED) this.#pinned.delete(this.#pinned.keys().next().value as string);
     return chain(transform, pose);
   }
 

@@ -29,6 +29,7 @@ export class Link implements LeafHost {
   readonly #calls: ServiceCalls;
   readonly #fullNames = new Map<string, string>();
   readonly #watched = new Set<string>();
+  readonly #unsent = new Set<string>();
   readonly #latest = new Map<string, Heard>();
   readonly #listeners = new Map<string, ((message: Message) => void)[]>();
   readonly #jumpListeners: (() => void)[] = [];
@@ -72,7 +73,16 @@ export class Link implements LeafHost {
     } else {
       this.ledger.handle(event, this.steadyMs);
       this.#calls.handle(event);
+      if (event.kind === "sendFailed") this.#reportUnsent(event.command, event.reason);
     }
+  }
+
+  /** A goal or a call fails its leaf instead. The rest may fail many times a second, so each is told once. */
+  #reportUnsent({ kind, ...command }: Command, reason: string): void {
+    const to = "server" in command ? ` to ${command.server}` : "topic" in command ? ` on ${command.topic}` : "";
+    if (kind === "sendGoal" || kind === "callService" || this.#unsent.has(kind + to)) return;
+    this.#unsent.add(kind + to);
+    this.#emit({ kind: "log", level: "error", message: `ROS could not send a ${kind} command${to}: ${reason}` });
   }
 
   /** Sends what is due: cancels, then goals, then calls and messages. `clear` is as for `Ledger.flush`. */

@@ -17,7 +17,7 @@ export const parametersSchema = z.object({
   /** Initial values, as pairs so that any text can be a key. */
   blackboard: z.array(z.tuple([z.string(), z.unknown()])).default([]),
   publish_rate_hz: z.number().positive().default(10),
-  publish_keys: names.default([]),
+  publish_keys: z.union([z.literal("all").transform((): string[] => []), names]).default([]),
   plot_keys: names.default([]),
   global_frame: z.string().min(1).default("map"),
   robot_base_frame: z.string().min(1).default("base_link"),

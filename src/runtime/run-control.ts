@@ -63,6 +63,11 @@ export class RunControl {
     if (!this.isUnderWay) this.#show(tree);
   }
 
+  /** The tree of the latest run, or the main one if that was loaded since. */
+  get tree(): LoadedTree {
+    return this.#shown as LoadedTree;
+  }
+
   /** An ending shows as `stopping` until each of the run's cancels has been confirmed or reported. */
   get state(): RunState {
     if (this.#waiting) return "waiting";

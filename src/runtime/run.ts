@@ -3,6 +3,7 @@ import { Clock } from "../engine/clock.js";
 import type { NodeState } from "../engine/status.js";
 import type { Tree } from "../engine/tree.js";
 import { TickError, type TreeNode } from "../engine/tree-node.js";
+import { RecentMap } from "../ros/recent-map.js";
 import { describeAttempt, type Emit, type Failure, type RunOutcome, type StatusChange } from "./events.js";
 import type { LoadedTree } from "./tree-loader.js";
 
@@ -21,7 +22,7 @@ export class Run {
   /** Each with the attempt that was last reported for it. */
   readonly #running = new Map<TreeNode, number | undefined>();
   /** Oldest first, one for each node. */
-  readonly #failures = new Map<TreeNode, Failure>();
+  readonly #failures = new RecentMap<TreeNode, Failure>(FAILURES_KEPT);
   readonly #failingWith = new Map<TreeNode, string>();
   #changes: StatusChange[] = [];
   #lastToFail: TreeNode | undefined;
@@ -98,9 +99,7 @@ export class Run {
     const ranFirst = previous === "RUNNING" && node.children.length === 0;
     if (!ranFirst && this.#failingWith.get(node) === failure.code) return;
     this.#failingWith.set(node, failure.code);
-    this.#failures.delete(node);
     this.#failures.set(node, failure);
-    if (this.#failures.size > FAILURES_KEPT) this.#failures.delete(this.#failures.keys().next().value as TreeNode);
     const isCondition = node.kind === "condition" || reason === undefined;
     this.#emit({ kind: "failure", uid: node.uid, ...failure, isCondition, inputs: reason?.inputs });
   }

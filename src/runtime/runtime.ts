@@ -28,6 +28,10 @@ import { TwinGuard } from "./twin-guard.js";
 
 const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, executeTree, diagnostics];
 const EXIT_UNCONFIRMED = 3;
+/** Time to cancel a leftover, for an exit that comes before discovery has settled. */
+const LEFTOVER_CANCEL_MS = 700;
+/** A smaller step back of the wall clock makes no data look fresh for long. */
+const WALL_CLOCK_STEP_NS = 500_000_000n;
 
 export interface RuntimeOptions {
   readonly transport: Transport;
@@ -132,16 +136,21 @@ export class Runtime implements Core {
 
   exit(cause: string, exitCode: number): void {
     if (this.#exit) return;
-    this.#exit = { code: exitCode, deadlineMs: this.link.steadyMs + DRAIN_MS };
+    const settledMs = this.link.startMs + this.#options.settleMs;
+    this.#exit = {
+      code: exitCode,
+      deadlineMs: Math.max(this.link.steadyMs + DRAIN_MS, settledMs + LEFTOVER_CANCEL_MS),
+    };
     this.log("info", `Shutting down: ${cause}`);
     this.runs.stop("SHUTDOWN", `The node shut down: ${cause}`);
   }
 
   #handle(input: Input, rosNs: bigint): void {
-    if (this.parameters.use_sim_time && rosNs < this.#lastRosNs) {
+    const { use_sim_time: isSimulated } = this.parameters;
+    if (this.#lastRosNs - rosNs > (isSimulated ? 0n : WALL_CLOCK_STEP_NS)) {
       this.link.clockJumpedBack();
-      this.log("warn", "Simulated time jumped back.");
-      this.runs.stop("CLOCK_JUMP", "Simulated time jumped back.");
+      this.log("warn", "ROS time jumped back, so everything heard so far counts as stale.");
+      if (isSimulated) this.runs.stop("CLOCK_JUMP", "Simulated time jumped back.");
     }
     this.#lastRosNs = rosNs;
     if (input.kind === "shutdown") {
@@ -158,8 +167,7 @@ export class Runtime implements Core {
   }
 
   #flushGoals(): void {
-    // An early exit still cancels the leftovers that it has found.
-    this.link.flush((this.twins.hasSettled || this.isExiting) && !this.twins.hearsRival);
+    this.link.flush(this.twins.hasSettled && !this.twins.hearsRival);
     this.runs.settle();
   }
 
@@ -168,7 +176,9 @@ export class Runtime implements Core {
     if (this.#exit === undefined) return undefined;
     const { ledger, steadyMs, startMs } = this.link;
     const open = ledger.openGoals;
-    if (open.length > 0 && steadyMs < this.#exit.deadlineMs) return undefined;
+    // An early exit stays to cancel the leftovers that it has found, unless they turn out to be a live twin's.
+    const isDraining = open.length > 0 || (ledger.hasSuspects && !this.twins.hearsRival);
+    if (isDraining && steadyMs < this.#exit.deadlineMs) return undefined;
     for (const goal of open) {
       this.log("error", `Exiting with ${describeGoal(goal)} unconfirmed. It may still be running: check the robot.`);
     }

@@ -53,7 +53,6 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
   const declared = attempt(() => options.leaves({ files, describe: (type) => link.describe(type) }));
   const models = declared.leaves;
   const manifests = models.map((leaf) => ({ ...leaf, create: (setup: NodeSetup) => leaf.create(setup, link) }));
-  const loadedMs = link.steadyMs;
   const siblings = new Map<string, LoadedTree>();
 
   function accept(diagnostics: readonly Diagnostic[]): void {
@@ -81,7 +80,7 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
     const [trial, needs] = attempt(() => link.collectNeeds(() => build(new Blackboard(), new Clock())));
     const reads = keysRead(spec, treeId, models);
     const sibling = (id: string): LoadedTree => siblings.get(id) ?? load(id);
-    const loaded = { file, treeId, root: outline(trial.root), needs, loadedMs, reads, build, sibling };
+    const loaded = { file, treeId, root: outline(trial.root), needs, loadedMs: link.steadyMs, reads, build, sibling };
     siblings.set(treeId, loaded);
     return loaded;
   }

@@ -226,6 +226,15 @@ describe("a healthy server is never blamed", { timeout: 60_000 }, () => {
     expect(troubles(node)).toEqual([]);
   });
 
+  it("when this node stalled while its answer was on the way", () => {
+    const { graph, node } = working({ acceptAfterMs: 2550, durationMs: 100 });
+    graph.freeze("/bt_bridge");
+    graph.advance(2500);
+    graph.thaw("/bt_bridge");
+    node.untilState("succeeded");
+    expect(troubles(node)).toEqual([]);
+  });
+
   it("when this node is the one that stalled", () => {
     const { graph, node } = working({ durationMs: 10_000 });
     graph.advance(2000);
@@ -305,6 +314,28 @@ describe("after a crash", () => {
     expect(server.seen).toMatchObject([{ status: "canceled" }, { status: "executing", cancels: 0 }]);
     expect(drive.seen[0].receivedAtMs).toBeGreaterThan(server.seen[0].endedAtMs);
     expect([troubles(node), neighbour.runtime.status.state]).toEqual([["LEFTOVER"], "running"]);
+  });
+
+  it.each(["stop", "exit"])("an early %s waits for the leftover to be cancelled", (how) => {
+    const { graph, server } = working({ cancelAfterMs: 200 });
+    graph.advance(100);
+    graph.kill("/bt_bridge");
+    const node = startNode("<Work/>", { graph, settleMs: 3000 });
+    graph.advance(500);
+    const reply = how === "stop" ? node.call("stop") : node.shutDown();
+    node.until(() => reply?.message ?? node.of("exit")[0]);
+    expect(server.seen).toMatchObject([{ status: "canceled" }]);
+    expect(reply?.success ?? node.of("exit")[0].code === 0).toBe(true);
+  });
+
+  it("a twin that is stopped before it has heard the live node cancels nothing", () => {
+    const { graph, server } = working({}, { link: ({ kind }) => (kind === "message" ? 2000 : undefined) });
+    graph.advance(5000);
+    const twin = startNode("<Work/>", { graph, settleMs: 3000 });
+    graph.advance(500);
+    twin.shutDown();
+    graph.advance(4000);
+    expect([server.seen[0].status, twin.of("exit")[0].code]).toEqual(["executing", 0]);
   });
 
   it("a leftover that is discovered late is still cancelled", () => {

@@ -26,7 +26,7 @@ function scriptedNav2(
     through: action("/navigate_through_poses", "NavigateThroughPoses", navigate),
   };
   if (validator) {
-    serveScripted(graph, {
+    nav2.validator = serveScripted(graph, {
       name: "/is_path_valid",
       type: "nav2_msgs/srv/IsPathValid",
       respond: ({ path }) => nav2.checked.push(path) && { is_valid: nav2.clear },
@@ -151,6 +151,25 @@ describe("NavigateDirect", () => {
     expect(node.untilState("failed")).toBeCloseTo(2100, -3);
     expect(node.runtime.status.reason.code).toBe(code);
     expect(nav2.follow.seen).toMatchObject([{ status: "canceled" }]);
+  });
+
+  it("stops within 2 s when the validator leaves the graph while it drives", async () => {
+    const { nav2, node } = navigate({ xml, follow: {} });
+    node.until(() => nav2.follow.live.length > 0);
+    node.graph.advance(100);
+    await nav2.validator.close();
+    expect(node.untilState("failed")).toBeLessThan(2400);
+  });
+
+  it("draws its line again if the robot rolls on while the goal waits behind another", () => {
+    const { nav2, node, graph } = navigate({
+      xml: `<Fallback><Timeout msec="100"><NavigateDetour goal="0;9"/></Timeout>${xml}</Fallback>`,
+      navigate: { cancelAfterMs: 1500 },
+    });
+    graph.advance(500);
+    nav2.robot = { x: 0, y: 3, yawRad: 0 };
+    node.untilState("succeeded");
+    expect(nav2.follow.seen.map(({ goal }) => goal.path.poses[0].pose.position.y)).toEqual([3]);
   });
 
   it("reads an absent validator as absent, not as a blocked line", () => {

@@ -33,6 +33,7 @@ describe("a pose port", () => {
     "1;1e999",
     "json:{",
     { x: 1, y: 2, theta: 3 },
+    { frame_id: "odom", pose: { position: { x: 1, y: 2 } } },
     { x: NaN, y: 0 },
   ])("refuses %j", (given) => expect(posePort.safeParse(given).success).toBe(false));
 

@@ -82,6 +82,33 @@ describe("run control", () => {
     expect([node.runtime.status.state, node.runtime.runs.id, node.get("x")]).toEqual(["running", "1", undefined]);
   });
 
+  it("publishes the ending of a run that the next one replaces at once", () => {
+    const node = startNode(LONG, { parameters: { autostart: false } });
+    node.send("run", { id: "a" });
+    node.send("run", { id: "b" });
+    node.graph.advance(200);
+    expect(node.published("~/status").slice(-2)).toMatchObject([
+      { run: "a", state: "stopped", reason: { code: "PREEMPTED" } },
+      { run: "b", state: "running" },
+    ]);
+  });
+
+  it("warns of a value whose key is nearly one that the tree reads", () => {
+    const node = startNode('<Script code="y := speed"/>', {
+      parameters: { autostart: false, blackboard: [["speed", 1]] },
+    });
+    node.send("run", { values: { sped: 2, note: "" } });
+    expect(node.logs("warn")).toEqual([expect.stringContaining('did you mean "speed"')]);
+  });
+
+  it("gives the topics of another tree of the file their own time to be heard", () => {
+    const node = startNode(TWO_TREES.replace(/<Script[^>]*>/, '<NavigateDirect goal="1;0"/>'));
+    node.graph.advance(20_000);
+    node.send("run", { tree: "Double" });
+    node.graph.advance(1000);
+    expect(node.runtime.status.waiting_for).toEqual(["TF from base_link to map"]);
+  });
+
   it("starts each run with fresh nodes and the same root blackboard", () => {
     const node = startNode('<RunOnce><Script code="n += 1"/></RunOnce>', {
       parameters: { blackboard: [["n", 0]], on_finish: "restart" },
@@ -184,6 +211,14 @@ describe("~/reload", () => {
     expect(server.seen).toMatchObject([{ status: "canceled" }]);
   });
 
+  it("goes on with the tree that was running, not the main one", () => {
+    const node = startNode(TWO_TREES.replace(/<Script[^>]*>/, '<Sleep name="other" msec="9000"/>'));
+    node.send("run", { tree: "Double" });
+    node.call("reload");
+    node.graph.advance(100);
+    expect(node.runtime.status.running).toEqual(["other"]);
+  });
+
   it("does not start a robot that an operator has stopped", () => {
     const node = startNode(LONG);
     node.call("stop");
@@ -215,12 +250,21 @@ describe("simulated time", () => {
   });
 
   it("halts the run when it jumps back", () => {
-    const node = simulated();
-    node.graph.clock.jumpTo(1000);
+    const node = startNode(xml, { parameters: { use_sim_time: true, on_finish: "exit" } });
     node.untilState("running");
     node.graph.clock.jumpTo(1);
     node.untilState("stopped", 100);
-    expect(node.runtime.status.reason.code).toBe("CLOCK_JUMP");
+    node.graph.advance(100);
+    expect([node.runtime.status.reason.code, node.of("exit")[0].code]).toEqual(["CLOCK_JUMP", 1]);
+  });
+
+  it("leaves a run alone when it is the wall clock that steps back, but trusts no earlier message", () => {
+    const node = startNode(LONG);
+    node.graph.advance(100);
+    node.graph.clock.jumpTo(400);
+    node.graph.advance(5);
+    node.runtime.step({ kind: "watchdog" });
+    expect([node.runtime.status.state, node.logs("warn")]).toEqual(["running", [expect.stringContaining("stale")]]);
   });
 
   it("cancels while it is paused", () => {

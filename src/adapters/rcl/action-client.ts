@@ -1,10 +1,10 @@
 import type { Message } from "../../ros/message.js";
+import { RecentMap } from "../../ros/recent-map.js";
 import { isTerminal } from "../../ros/status-digest.js";
 import type { GoalId, RosEvent } from "../../ros/transport.js";
 import { STATUSES, toGoalId, toUuid, type Uuid } from "./action-wire.js";
 import { qos } from "./qos.js";
 import type { Handle } from "./rclnodejs.js";
-import { RecentMap } from "./recent-map.js";
 import { drain, type RosNode } from "./ros-node.js";
 import { type Struct, splitType } from "./struct.js";
 

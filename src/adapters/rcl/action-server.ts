@@ -1,9 +1,9 @@
 import type { Message } from "../../ros/message.js";
+import { RecentMap } from "../../ros/recent-map.js";
 import type { GoalId, RosEvent, TerminalStatus } from "../../ros/transport.js";
 import { type CancelResponse, STATUSES, toGoalId, toUuid, type Uuid } from "./action-wire.js";
 import { qos } from "./qos.js";
 import type { Addon, Handle } from "./rclnodejs.js";
-import { RecentMap } from "./recent-map.js";
 import { drain, type RosNode } from "./ros-node.js";
 import { nsToStamp } from "./ros-time.js";
 import { type Struct, splitType } from "./struct.js";

@@ -17,7 +17,6 @@ export interface Connection {
   readonly transport: Transport;
   /** Every value that the command line and its files give this node, by dotted name. Integers are numbers. */
   readonly parameters: ReadonlyMap<string, unknown>;
-  readonly useSimTime: boolean;
   /** Shows the values in force to `ros2 param`, read-only. */
   declareParameters(values: Record<string, unknown>): void;
   /** Publishes a line on `/rosout`, and nowhere else. */
@@ -52,7 +51,6 @@ export async function connect(argv: readonly string[], onFault: (error: unknown)
     return {
       transport,
       parameters,
-      useSimTime,
       declareParameters(values) {
         if (!transport.closed) declareReadOnly(rclnodejs, builtIn, values);
       },

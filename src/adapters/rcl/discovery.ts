@@ -3,6 +3,7 @@ import type { Endpoints } from "./endpoints.js";
 import type { RosNode } from "./ros-node.js";
 
 const POLL_PERIOD_MS = 200;
+const FLICKER_MS = 500;
 /** Listing reads the whole graph, so it slows down once the node has had time to discover what was there. */
 const LISTING = { settledAfterMs: 10_000, settledPeriodMs: 1000 };
 
@@ -14,6 +15,7 @@ export class Discovery {
   readonly #startedMs = performance.now();
   /** For each server, what was last reported of it. */
   readonly #reported = new Map<string, string>();
+  readonly #lastUpMs = new Map<string, number>();
   #listed = "";
   #nextPollMs = 0;
   #nextListingMs = 0;
@@ -45,7 +47,13 @@ export class Discovery {
     const instances = watch.instances();
     const client = this.#endpoints.actionClients.get(server);
     // A server that was up before its status publisher showed would then seem to have restarted.
-    this.#report(server, instances.length > 0 && watch.canCancel() && (client?.isUp() ?? true), instances);
+    const up = instances.length > 0 && watch.canCancel() && (client?.isUp() ?? true);
+    if (up) this.#lastUpMs.set(server, performance.now());
+    // Fast DDS calls a service absent while its readers and writers differ in number, as they briefly do when a
+    // killed server expires beside its successor.
+    const mayBeFlicker =
+      instances.length > 0 && performance.now() - (this.#lastUpMs.get(server) ?? -Infinity) < FLICKER_MS;
+    if (up || !mayBeFlicker) this.#report(server, up, instances);
   }
 
   #report(server: string, up: boolean, instances: readonly string[]): void {

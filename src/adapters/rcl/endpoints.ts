@@ -1,3 +1,4 @@
+import { RecentMap } from "../../ros/recent-map.js";
 import { type Endpoint, EndpointError, type RosEvent } from "../../ros/transport.js";
 import { ActionClient } from "./action-client.js";
 import { ActionServer } from "./action-server.js";
@@ -5,7 +6,6 @@ import { ActionWatch } from "./action-watch.js";
 import { qos } from "./qos.js";
 import { rclReason } from "./rcl-reason.js";
 import type { Handle } from "./rclnodejs.js";
-import { RecentMap } from "./recent-map.js";
 import type { RosNode } from "./ros-node.js";
 import { type Respond, ServiceClient, serve } from "./services.js";
 import { createPublisher, type Publish, Subscription } from "./topics.js";
@@ -48,7 +48,9 @@ export class Endpoints {
       const key = `${kind} ${name}`;
       const before = this.#opened.get(key);
       if (before && before.type !== type) {
-        throw new EndpointError(`${name} is open as ${before.type}, and cannot also be ${type}. Give it one type.`);
+        throw new EndpointError(
+          `${name} is open as ${before.type}, and cannot also be ${type}. Give it one type, and restart the node to change it.`,
+        );
       }
       if (before && !asksMore(endpoint, before)) continue;
       try {

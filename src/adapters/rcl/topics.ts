@@ -1,7 +1,7 @@
 import type { Message } from "../../ros/message.js";
+import { RecentMap } from "../../ros/recent-map.js";
 import { type Profile, profileOf, QUEUE_DEPTH, qos } from "./qos.js";
 import type { Handle, MessageInfo, PublisherInfo, Qos } from "./rclnodejs.js";
-import { RecentMap } from "./recent-map.js";
 import { drain, type RosNode } from "./ros-node.js";
 import { splitType } from "./struct.js";
 

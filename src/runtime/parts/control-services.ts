@@ -8,7 +8,7 @@ type Answer = { readonly success: boolean; readonly message: string };
 
 interface PendingStop {
   readonly goals: ReadonlySet<GoalId>;
-  readonly deadlineMs: number;
+  deadlineMs: number;
 }
 
 const SHUTTING_DOWN = { success: false, message: "The node is shutting down." };
@@ -38,10 +38,12 @@ export function controlServices(core: Core): Part {
     if (core.isExiting) return SHUTTING_DOWN;
     try {
       const tree = core.load(parameters.tree, parameters.main_tree || undefined);
+      // A run of another tree of the file goes on as that tree: the main one may be a different mission.
+      const next = runs.isUnderWay && runs.tree !== runs.main ? tree.sibling(runs.tree.treeId) : tree;
       const restart = runs.isUnderWay || (parameters.autostart && !runs.isHeld);
       runs.stop("RELOADED", `${services.reload} was called.`);
       runs.main = tree;
-      const started = restart ? `, and started run ${runs.start({ drainFirst: true })}` : "";
+      const started = restart ? `, and started run ${runs.start({ tree: next, drainFirst: true })}` : "";
       return { success: true, message: `Loaded ${tree.treeId} from ${tree.file}${started}.` };
     } catch (error) {
       if (!(error instanceof LoadError)) throw error;
@@ -58,17 +60,19 @@ export function controlServices(core: Core): Part {
       if (event.service === services.reload) respond(event.requestId, reload());
     },
     flush(isLast) {
-      for (const [requestId, { goals, deadlineMs }] of stops) {
-        const open = link.ledger.openGoals.filter(({ id }) => goals.has(id));
-        if (open.length > 0 && link.steadyMs < deadlineMs && !isLast) continue;
+      for (const [requestId, stop] of stops) {
+        // A goal that a crash left behind may be driving the robot, and there has been no time to find it.
+        const isSure = core.twins.hasSettled && !link.ledger.hasSuspects;
+        if (!core.twins.hasSettled) stop.deadlineMs = link.steadyMs + DRAIN_MS;
+        const open = link.ledger.openGoals.filter(({ id, node }) => stop.goals.has(id) || node === "");
+        const doubts = [
+          ...open.map((goal) => `The end of ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message ?? ""}`),
+          ...(isSure ? [] : ["A goal of another process with this node's name may still be running."]),
+        ];
+        if (doubts.length > 0 && link.steadyMs < stop.deadlineMs && !isLast) continue;
         stops.delete(requestId);
-        const unconfirmed = open.map(
-          (goal) => `The end of ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message ?? ""}`,
-        );
-        respond(requestId, {
-          success: open.length === 0,
-          message: unconfirmed.join(" ").trim() || "Stopped. Every goal has ended.",
-        });
+        const message = doubts.join(" ").trim() || "Stopped. Every goal has ended.";
+        respond(requestId, { success: doubts.length === 0, message });
       }
     },
   };

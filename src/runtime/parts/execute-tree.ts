@@ -63,7 +63,9 @@ export function executeTree(core: Core): Part {
       const cancelled = event.kind === "cancelRequested" && executions.get(event.goalId);
       if (!cancelled) return;
       cancelled.isCanceling = true;
-      if (cancelled.ending === undefined) runs.stop("STOPPED", `The goal on ${action} was cancelled.`);
+      if (cancelled.ending !== undefined) return;
+      runs.stop("STOPPED", `The goal on ${action} was cancelled.`);
+      runs.isHeld = true;
     },
     observe(event) {
       const execution = executions.get(String(event.run));

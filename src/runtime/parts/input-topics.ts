@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Message } from "../../ros/message.js";
 import { type Stamp, toSeconds, toStamp } from "../../ros/time.js";
+import { didYouMean } from "../../xml/did-you-mean.js";
 import { parseJsonObject, STRING } from "../json-topic.js";
 import { LoadError } from "../load-error.js";
 import type { Core, Part } from "../part.js";
@@ -30,6 +31,15 @@ export function inputTopics(core: Core): Part {
     });
   }
 
+  /** After a slip in a key's name, the tree would act on that key's old value. */
+  function warnOfSlips(values: object): void {
+    const { reads } = runs.tree;
+    for (const key of Object.keys(values)) {
+      const hint = !reads.has(key) && didYouMean(key, reads);
+      if (hint) core.log("warn", `The tree never reads the key "${key}": ${hint}`);
+    }
+  }
+
   subscribe("~/goal_pose", "geometry_msgs/msg/PoseStamped", (pose) => {
     if (!runs.main.reads.has("goal")) return `the tree ${runs.main.treeId} never reads the key "goal"`;
     // A stamp fixes the place of a goal that is given in a moving frame.
@@ -55,6 +65,7 @@ export function inputTopics(core: Core): Part {
     try {
       const tree = data.tree ? runs.main.sibling(data.tree) : undefined;
       runs.start({ id: data.id, tree, values: Object.entries(data.values ?? {}) });
+      warnOfSlips(data.values ?? {});
       return undefined;
     } catch (thrown) {
       if (thrown instanceof LoadError) return thrown.message;
@@ -66,6 +77,7 @@ export function inputTopics(core: Core): Part {
     const values = parseJsonObject(message);
     if (typeof values === "string") return `${values}. Send an object such as {"speed": 0.2}.`;
     runs.write(Object.entries(values));
+    warnOfSlips(values);
     return undefined;
   });
 

@@ -16,7 +16,7 @@ export function onFinish(core: Core): Part {
       }
       finishedMs ??= link.steadyMs;
       if (parameters.on_finish === "exit") {
-        core.exit(`the run has ended (${state}).`, state === "succeeded" || state === "stopped" ? 0 : 1);
+        core.exit(`the run has ended (${state}).`, state === "succeeded" || runs.isHeld ? 0 : 1);
       }
       const mayRestart = parameters.on_finish === "restart" && (state === "succeeded" || state === "failed");
       if (mayRestart && !runs.isHeld && link.steadyMs - finishedMs >= RESTART_MS) runs.start();

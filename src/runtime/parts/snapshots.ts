@@ -1,5 +1,6 @@
 import { asPlainNumber } from "../../engine/values.js";
-import { type GoalSummary, summariseGoal } from "../events.js";
+import { RecentMap } from "../../ros/recent-map.js";
+import { type GoalSummary, type Moment, type Status, summariseGoal } from "../events.js";
 import { jsonPublisher } from "../json-topic.js";
 import type { Core, Part } from "../part.js";
 import { summarise } from "../summarise.js";
@@ -8,12 +9,14 @@ const HEARTBEAT_MS = 1000;
 const CLOSED_GOALS_SHOWN = 20;
 const MAX_BLACKBOARD_CHARACTERS = 256 * 1024;
 
+type Ending = readonly [Moment, Status];
+
 /** `~/blackboard`, `~/values/KEY`, `~/goals` and `~/status`: latched, sent on change, and limited in rate. */
 export function snapshots(core: Core): Part {
   const { link, runs, parameters } = core;
   const periodMs = 1000 / parameters.publish_rate_hz;
   const shownKeys = new Set(parameters.publish_keys);
-  const closedGoals = new Map<string, GoalSummary>();
+  const closedGoals = new RecentMap<string, GoalSummary>(CLOSED_GOALS_SHOWN);
   const publish = {
     blackboard: jsonPublisher(link, "~/blackboard", true),
     goals: jsonPublisher(link, "~/goals", true),
@@ -26,6 +29,8 @@ export function snapshots(core: Core): Part {
     ]),
   );
   const lastSent = new Map<string, string>();
+  /** Those that have not been published yet. */
+  const endings: Ending[] = [];
   let passMs = -Infinity;
   let statusMs = -Infinity;
   let revision = -1;
@@ -71,23 +76,30 @@ export function snapshots(core: Core): Part {
     core.emit({ kind: "goals", goals });
   }
 
+  function sendStatus(moment: Moment, status: Status): void {
+    publish.status(moment, { ...status, ...core.twins.signature, ...(core.isExiting && { exiting: true }) });
+  }
+
   function publishStatus(isDue: boolean): void {
     const { status } = runs;
     const changed = isNews("status", status);
-    if (!changed && !isDue) return;
+    if (!changed && !isDue && (endings.length === 0 || status.state === "stopping")) return;
     statusMs = link.steadyMs;
-    publish.status(core.moment, { ...status, ...core.twins.signature, ...(core.isExiting && { exiting: true }) });
+    sendStatus(core.moment, status);
+    if (status.state !== "stopping") endings.length = 0;
     if (changed) core.emit({ kind: "status", status });
   }
 
   return {
     observe(event) {
+      if (event.kind === "runEnded") endings.push([core.moment, { ...runs.status, state: event.outcome }]);
       if (event.kind !== "goal") return;
-      closedGoals.delete(event.goal.id);
       if (event.goal.state === "closed") closedGoals.set(event.goal.id, event.goal);
-      if (closedGoals.size > CLOSED_GOALS_SHOWN) closedGoals.delete(closedGoals.keys().next().value as string);
+      else closedGoals.delete(event.goal.id);
     },
     flush(isLast) {
+      // Whoever asked for a run waits for its ending, so one that a later run has replaced goes out whatever the rate.
+      while (endings.length > (runs.isUnderWay ? 0 : 1)) sendStatus(...(endings.shift() as Ending));
       const heartbeat = isLast || link.steadyMs - statusMs >= HEARTBEAT_MS;
       if (isLast || link.steadyMs - passMs >= periodMs) {
         passMs = link.steadyMs;

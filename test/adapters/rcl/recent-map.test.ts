@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { RecentMap } from "../../../src/adapters/rcl/recent-map.js";
+import { RecentMap } from "../../../src/ros/recent-map.js";
 
 it("stays bounded when nothing is ever taken, and keeps what was set last", () => {
   const map = new RecentMap<number, string>();

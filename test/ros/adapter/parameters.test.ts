@@ -70,7 +70,7 @@ bt_navigator:
 `,
   );
   const connection = await join(["-r", "__node:=bt_navigator", "--params-file", file]);
-  expect([connection.transport.nodeName, connection.useSimTime]).toEqual(["/bt_navigator", true]);
+  expect([connection.transport.nodeName, connection.parameters.get("use_sim_time")]).toEqual(["/bt_navigator", true]);
   expect(Object.fromEntries(connection.parameters)).toEqual({
     use_sim_time: true,
     codes: [100, 104],

@@ -32,7 +32,7 @@ describe("simulated time", () => {
       const node = await record(rig, [], ["-p", "use_sim_time:=true"]);
       const seconds = () => Number(node.transport.now().rosNs) / 1e9;
       await node.waits(4);
-      expect([node.connection.useSimTime, seconds(), node.all("tick")]).toEqual([true, 0, []]);
+      expect([node.connection.parameters.get("use_sim_time"), seconds(), node.all("tick")]).toEqual([true, 0, []]);
 
       const peer = rig.peer();
       await peer.clock({ reliable });

@@ -1,10 +1,15 @@
-const CAPACITY = 1000;
-
-/** A map that forgets its oldest entry beyond a thousand, for entries that a silent peer would leave for ever. */
+/** A map that forgets its oldest entry when it is full. Setting a key again makes it the newest. */
 export class RecentMap<Key, Value> extends Map<Key, Value> {
+  readonly #capacity: number;
+
+  constructor(capacity = 1000) {
+    super();
+    this.#capacity = capacity;
+  }
+
   override set(key: Key, value: Value): this {
     this.delete(key);
-    if (this.size >= CAPACITY) this.delete(this.keys().next().value as Key);
+    if (this.size >= this.#capacity) this.delete(this.keys().next().value as Key);
     return super.set(key, value);
   }
 
