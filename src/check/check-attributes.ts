@@ -1,12 +1,12 @@
 import { HOOK_NAMES } from "../engine/hooks.js";
 import type { NodeModel } from "../engine/manifest.js";
-import { literalProblem, type Port, referencedKey } from "../engine/ports.js";
-import { analyseScript } from "../engine/script/analyse.js";
+import { literalProblem, type Port, portKey } from "../engine/ports.js";
 import type { AttributeSpec, NodeSpec } from "../engine/tree-spec.js";
 import { quoted } from "../xml/diagnostic.js";
 import { didYouMean, nearestName } from "../xml/did-you-mean.js";
 import { attributeOf } from "../xml/parse-xml.js";
 import type { Place } from "../xml/report.js";
+import { checkScript } from "./check-script.js";
 import { ADD_FORMAT_4, atName, atValue, type TreeCheck } from "./context.js";
 import { portOf } from "./node-types.js";
 
@@ -37,17 +37,6 @@ export function checkAttributes(node: NodeSpec, model: NodeModel | undefined, ch
     }
   }
   if (hasPorts) checkMandatoryPorts(node, model, check);
-}
-
-function checkScript(node: NodeSpec, attribute: AttributeSpec, { report, severity }: TreeCheck): void {
-  const { name, value } = attribute;
-  if (value.trim() === "") {
-    report.add(severity, atValue(node, attribute), "script-syntax", `${name} is empty`, "write a script, or remove it");
-    return;
-  }
-  const analysis = analyseScript(value);
-  if (analysis.ok) return;
-  report.add(severity, atValue(node, attribute, analysis.offset), "script-syntax", `in ${name}: ${analysis.message}`);
 }
 
 function warnOfMisspeltHook(node: NodeSpec, attribute: AttributeSpec, { report }: TreeCheck): void {
@@ -90,13 +79,13 @@ function unknownPortFix(name: string, model: NodeModel, { tree, types }: TreeChe
 function checkValue(node: NodeSpec, attribute: AttributeSpec, port: Port, check: TreeCheck): void {
   const { name, value } = attribute;
   const { tree, report } = check;
-  const key = referencedKey(value, name, tree.format);
+  const key = portKey(value, name, port, tree.format);
   if (key !== undefined) {
     checkReference(node, attribute, key, check);
     return;
   }
   if (port.role === "script") {
-    if (value !== "") checkScript(node, attribute, check);
+    checkScript(node, attribute, check);
     return;
   }
   if (port.direction === "output" && port.role === "value") {
@@ -106,7 +95,7 @@ function checkValue(node: NodeSpec, attribute: AttributeSpec, port: Port, check:
     return;
   }
   const problem = literalProblem(port, value);
-  const meantAsReference = /^\s*(\$\{[^{}]+\}|\$?\{[\w@]+|[\w@]+\})\s*$/.test(value);
+  const meantAsReference = /^\s*(\$\{[^{}]+\}|\{[\w@]+\}|\$?\{[\w@]+|[\w@]+\})\s*$/.test(value);
   if (problem === undefined) {
     if (!meantAsReference) return;
     const message = `${quoted(value)} is plain text, not a reference`;
@@ -120,8 +109,12 @@ function checkValue(node: NodeSpec, attribute: AttributeSpec, port: Port, check:
   report.add(loads ? "warning" : check.severity, atValue(node, attribute), "bad-literal", message, fix);
 }
 
-/** Finds references that only version 4 understands. */
+/** Finds references with spaces in their braces, and those that only version 4 understands. */
 export function checkReference(node: NodeSpec, attribute: AttributeSpec, key: string, check: TreeCheck): void {
+  if (key !== key.trim()) {
+    const fix = `write ${attribute.name}=${quoted(`{${key.trim()}}`)}`;
+    check.report.warn(atValue(node, attribute), "bad-reference", `the spaces are part of the key ${quoted(key)}`, fix);
+  }
   if (check.tree.format === 4 || (key !== "=" && !key.startsWith("@"))) return;
   reportVersion4Feature(atValue(node, attribute), quoted(attribute.value), check);
 }
@@ -139,6 +132,7 @@ function asReference(text: string): string {
 function literalFix(port: Port, text: string): string {
   const isNumeric = port.base === "number" || port.base === "integer";
   if (isNumeric && /^-?\d+,\d+$/.test(text)) return "write a decimal point, and no comma between thousands";
+  if (port.typeName.endsWith("[]") && text.includes(",")) return "separate the items with ;";
   const example = /^[a-z_]\w{0,40}$/i.test(text) ? `{${text}}` : "{key}";
   return `write a value of type ${port.typeName}, or ${example} to read it from the blackboard`;
 }

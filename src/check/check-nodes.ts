@@ -55,7 +55,7 @@ function modelWithoutCode(node: NodeSpec, check: TreeCheck): NodeModel | undefin
     const message = `${quoted(node.id)} is only declared in a TreeNodesModel, and nothing implements it`;
     report.error(node, "not-runnable", message, "define it in a YAML leaf file or a plugin");
   } else if (KIND_OF_TAG.has(node.id)) {
-    report.add(check.severity, node, "missing-id", `<${node.id}> does not say which node it is`, 'add ID="..."');
+    report.error(node, "missing-id", `<${node.id}> does not say which node it is`, 'add ID="..."');
   } else if (declared === undefined) {
     report.error(node, "unknown-node", `unknown node ${quoted(node.id)}`, unknownNodeFix(node.id, check));
   }
@@ -68,6 +68,7 @@ function unknownNodeFix(id: string, { tree, types, document, purpose }: TreeChec
     const successor = VERSION_4_FORMS.get(id) ?? "Precondition";
     return `${id} is a version 3 node: use ${successor}, or set BTCPP_format="3" on <root>`;
   }
+  if (id === "include" || id === "BehaviorTree") return "move it out of this tree, to directly under <root>";
   if (document.treeIds.has(id)) return `to call that tree, write <SubTree ID=${quoted(id)}/>`;
   const define = "define it in a YAML leaf file or a plugin";
   return (

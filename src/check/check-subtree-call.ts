@@ -11,7 +11,7 @@ import { atName, atValue, type TreeCheck } from "./context.js";
 export function checkSubtreeCall(call: NodeSpec, names: Set<string>, check: TreeCheck): void {
   const { report, severity } = check;
   if (call.calls === undefined) {
-    report.add(severity, call, "missing-id", `<${call.id}> does not say which tree to call`, 'add ID="..."');
+    report.error(call, "missing-id", `<${call.id}> does not say which tree to call`, 'add ID="..."');
     return;
   }
   if (check.tree.format === 3) {
@@ -79,7 +79,7 @@ function checkVersion3Attribute(call: NodeSpec, attribute: AttributeSpec, check:
   if (key !== undefined) checkReference(call, attribute, key, check);
   if (call.id !== "SubTree") return;
   if (key !== undefined) {
-    const message = `BehaviorTree.CPP 3 takes a key without braces here, and would not find ${quoted(value)}`;
+    const message = `version 3 takes a key without braces here, so ${quoted(value)} will not be found`;
     const fix = `write ${name}=${quoted(key)}, or add BTCPP_format="4" to <root>`;
     report.warn(atValue(call, attribute), "version-mismatch", message, fix);
   } else if (tree.formatAssumed) {

@@ -1,10 +1,11 @@
 import type { NodeModel } from "../engine/manifest.js";
-import { type Port, referencedKey } from "../engine/ports.js";
+import { type Port, portKey } from "../engine/ports.js";
 import { analyseScript } from "../engine/script/analyse.js";
 import { type SubtreeWiring, subtreeWiring } from "../engine/subtree-scope.js";
 import type { AttributeSpec, BehaviorSpec, NodeSpec, TreeFormat, TreeSpec } from "../engine/tree-spec.js";
 import { attributeOf } from "../xml/parse-xml.js";
 import { HOOKS } from "./check-attributes.js";
+import { WORD_OPERATORS } from "./check-script.js";
 import { NodeTypes, portOf } from "./node-types.js";
 
 /** The first place where a key is read. There is no attribute for a port's default or an implied read. */
@@ -26,6 +27,10 @@ export interface KeyUse {
   readonly reads: Map<string, KeyRead>;
   /** Every key that may be written: a reference on a port of unknown direction counts. */
   readonly writes: Set<string>;
+  /** Keys that a script assigns with `=`, which must exist already. */
+  readonly assigns: Map<string, KeyRead>;
+  /** Keys that come to exist, through `:=` or by being named in a port. */
+  readonly creates: Set<string>;
   readonly calls: SubtreeCall[];
 }
 
@@ -57,7 +62,14 @@ export class KeyFlow {
   useOf(treeId: string): KeyUse | undefined {
     const tree = this.#trees.get(treeId);
     if (tree === undefined || this.uses.has(treeId)) return this.uses.get(treeId);
-    const use: KeyUse = { format: tree.format, reads: new Map(), writes: new Set(), calls: [] };
+    const use: KeyUse = {
+      format: tree.format,
+      reads: new Map(),
+      writes: new Set(),
+      assigns: new Map(),
+      creates: new Set(),
+      calls: [],
+    };
     this.uses.set(treeId, use);
     this.#visit(tree.root, use);
     return use;
@@ -93,20 +105,24 @@ export class KeyFlow {
   }
 
   #port(name: string, port: Port | undefined, text: string, read: KeyRead, use: KeyUse): void {
-    const reference = referencedKey(text, name, use.format);
+    const reference = portKey(text, name, port, use.format);
     if (reference === undefined && port?.role === "script") this.#script(text, read, use);
     const key = reference ?? (port?.role === "key" ? text : undefined);
-    if (key === undefined) return;
+    if (!key) return;
     const direction = port?.role === "key" ? keyDirection(port, reference) : (port?.direction ?? "output");
     if (direction !== "output") addRead(use, key, read);
     if (direction !== "input") use.writes.add(key);
+    use.creates.add(key);
   }
 
   #script(text: string, read: KeyRead, use: KeyUse): void {
     const analysis = analyseScript(text);
     if (!analysis.ok) return;
-    for (const key of analysis.reads) if (!this.#enums.has(key)) addRead(use, key, read);
-    for (const key of analysis.writes) use.writes.add(key);
+    for (const key of analysis.reads) if (!this.#enums.has(key) && !WORD_OPERATORS.has(key)) addRead(use, key, read);
+    // `+=` and its kin are left out: they cannot give a key its first value.
+    for (const key of [...analysis.creates, ...analysis.assigns]) use.writes.add(key);
+    for (const key of analysis.creates) use.creates.add(key);
+    for (const key of analysis.assigns) if (!use.assigns.has(key)) use.assigns.set(key, read);
   }
 
   #call(node: NodeSpec, tree: BehaviorSpec, use: KeyUse): void {
@@ -121,9 +137,15 @@ export class KeyFlow {
       const remapping = { node, attribute: attributes.get(key), format: use.format };
       if (outer !== undefined) addRead(use, outer, wiring.remapped.has(key) ? remapping : read);
     }
-    for (const key of callee.writes) {
+    for (const [key, assignment] of callee.assigns) {
       const outer = outerKey(key);
-      if (outer !== undefined) use.writes.add(outer);
+      if (outer !== undefined && !use.assigns.has(outer)) use.assigns.set(outer, assignment);
+    }
+    for (const kind of ["writes", "creates"] as const) {
+      for (const key of callee[kind]) {
+        const outer = outerKey(key);
+        if (outer !== undefined) use[kind].add(outer);
+      }
     }
   }
 }

@@ -24,7 +24,13 @@ export function warnOfKeys(mainTree: string | undefined, supplied: Supplied, con
     const ports = document.trees.get(mainTree)?.ports.map(({ name }) => name) ?? [];
     for (const key of [...supplied.keys, ...ports, ...[...main.writes].map(rootKey)]) main.writes.add(key);
     for (const [key, read] of main.reads) {
+      // A reference with stray braces or spaces has a warning of its own.
+      if (/^\s|\s$|^\{.*\}$/.test(key)) continue;
       if (!main.writes.has(rootKey(key)) && report.wantsWarnings) warnOfRootKey(rootKey(key), read, main, report);
+    }
+    const existing = new Set([...supplied.keys, ...ports, ...[...main.creates].map(rootKey)]);
+    for (const [key, assignment] of main.assigns) {
+      if (!existing.has(rootKey(key))) warnOfAssignment(rootKey(key), assignment, report);
     }
   }
   for (const caller of flow.uses.values()) {
@@ -39,14 +45,28 @@ export function warnOfKeys(mainTree: string | undefined, supplied: Supplied, con
 function warnOfRootKey(key: string, read: KeyRead, main: KeyUse, report: Report): void {
   const { node, attribute } = read;
   const supply = `write it in the tree, or supply it with the parameter blackboard.${key.slice(0, 80)}, ~/run or ~/set_blackboard`;
-  const fix = [explain(read) ?? didYouMean(key, main.writes), supply].filter(Boolean).join("\notherwise ");
+  const fix = [explain(read, key) ?? didYouMean(key, main.writes), supply].filter(Boolean).join("\notherwise ");
   const message = `${attribute ? "" : `${node.id} reads `}the key ${quoted(key)}${attribute ? " is read" : ""}, and nothing in the tree writes it`;
   report.warn(attribute ? atValue(node, attribute) : node, "unwritten-key", message, fix);
 }
 
-/** The two spellings that read a key without seeming to. */
-function explain({ node, attribute, format }: KeyRead): string | undefined {
+function warnOfAssignment(key: string, { node, attribute }: KeyRead, report: Report): void {
+  const message = `"=" needs the key ${quoted(key)} to exist, and nothing in the tree creates it`;
+  const fix = 'write ":=", or supply the key when the tree runs';
+  report.warn(attribute ? atValue(node, attribute) : node, "unwritten-key", message, fix);
+}
+
+/** The spellings that read a key without seeming to. */
+function explain({ node, attribute, format }: KeyRead, missing: string): string | undefined {
   if (attribute === undefined) return undefined;
+  if (
+    attribute.value
+      .split(/[-+*/]=/)
+      .slice(0, -1)
+      .some((left) => left.trimEnd().endsWith(missing))
+  ) {
+    return `give it a first value with ${missing.slice(0, 80)} := 0`;
+  }
   const key = referencedKey(attribute.value, attribute.name, format);
   if (format === 3 && node.id === "SubTree" && key === undefined) {
     return `in version 3 a SubTree attribute names a key: to pass the text ${quoted(attribute.value)}, use SubTreePlus`;
@@ -56,9 +76,13 @@ function explain({ node, attribute, format }: KeyRead): string | undefined {
 }
 
 function warnOfPrivateKeys({ node, wiring, callee }: SubtreeCall, caller: KeyUse, report: Report): void {
+  const isSupplied = (key: string): boolean =>
+    key.startsWith("@") || wiring.parentKey(key) !== undefined || wiring.literals.has(key);
+  for (const [key, assignment] of callee.assigns) {
+    if (report.wantsWarnings && !isSupplied(key) && !callee.creates.has(key)) warnOfAssignment(key, assignment, report);
+  }
   for (const key of callee.reads.keys()) {
-    const isSupplied = key.startsWith("@") || wiring.parentKey(key) !== undefined || wiring.literals.has(key);
-    if (isSupplied || callee.writes.has(key) || !report.wantsWarnings) continue;
+    if (isSupplied(key) || callee.writes.has(key) || !report.wantsWarnings) continue;
     const message = `the tree ${quoted(node.calls ?? "")} reads the key ${quoted(key)}, which it never writes and is not given here`;
     const remap = caller.format === 3 && node.id === "SubTree" ? key : `{${key}}`;
     const near = nearestName(key, [...wiring.remapped.keys(), ...wiring.literals.keys()]);

@@ -1,8 +1,11 @@
-import type { NodeSpec } from "../engine/tree-spec.js";
-import { locate } from "../xml/diagnostic.js";
+import { referencedKey } from "../engine/ports.js";
+import type { NodeSpec, TreeFormat } from "../engine/tree-spec.js";
+import { numberFromText } from "../engine/values.js";
+import { locate, quoted } from "../xml/diagnostic.js";
 import { attributeOf } from "../xml/parse-xml.js";
 import type { DocumentTree } from "../xml/read-document.js";
-import type { CheckContext } from "./context.js";
+import type { Report } from "../xml/report.js";
+import { atValue, type CheckContext } from "./context.js";
 
 /** How a node may end. Where that cannot be told, everything is possible, so that a warning is never a guess. */
 interface Endings {
@@ -33,6 +36,7 @@ export function warnOfStructure(calleesFirst: Iterable<DocumentTree>, { types, r
       const fix = "put it directly in a PipelineSequence, ahead of a child that keeps running";
       report.warn(node, "useless-throttle", message, fix);
     }
+    if (builtIn && node.children.length > 0) warnOfIdleChildren(node, tree.format, report);
     const topicLeaf = children[0]?.topicLeaf;
     if (node.id === "Inverter" && topicLeaf !== undefined && parent?.id !== "Inverter") {
       const message = `${topicLeaf.id} fails when its topic is silent, and this Inverter turns that into success`;
@@ -68,6 +72,27 @@ export function warnOfStructure(calleesFirst: Iterable<DocumentTree>, { types, r
   }
 
   for (const tree of calleesFirst) endingsOfTree.set(tree.id, visit(tree.root, undefined, tree));
+}
+
+/** Warns of a Switch or a counting decorator whose ports rule a child out. */
+function warnOfIdleChildren(node: NodeSpec, format: TreeFormat, report: Report): void {
+  const limit = attributeOf(node, "num_cycles") ?? attributeOf(node, "num_attempts");
+  const count = limit && numberFromText(limit.value);
+  if (limit !== undefined && count !== undefined && count <= 0 && count !== -1) {
+    const message = `with ${limit.name} at ${count}, ${node.id} never ticks its child`;
+    report.warn(atValue(node, limit), "unreachable", message, "write 1 or more, or -1 for no limit");
+  }
+  if (!node.id.startsWith("Switch")) return;
+  const cases = Array.from({ length: Number(node.id.at(-1)) }, (_, index) => `case_${index + 1}`);
+  const missing = ["variable", ...cases].find((name) => attributeOf(node, name) === undefined);
+  const variable = attributeOf(node, "variable");
+  if (missing !== undefined) {
+    const message = `without ${missing}, a child of this ${node.id} is never reached`;
+    report.warn(node, "unreachable", message, `add ${missing}="..."`);
+  } else if (variable && node.attributes.every(({ name, value }) => referencedKey(value, name, format) === undefined)) {
+    const message = `${quoted(variable.value)} is plain text, so this ${node.id} always picks the same child`;
+    report.warn(atValue(node, variable), "bad-reference", message, `write variable=${quoted(`{${variable.value}}`)}`);
+  }
 }
 
 function decorated(node: NodeSpec, child: Endings, topicLeaf: NodeSpec | undefined): Endings {

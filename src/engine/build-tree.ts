@@ -2,11 +2,11 @@ import type { Blackboard } from "./blackboard.js";
 import { builtinManifests } from "./builtins.js";
 import type { Clock } from "./clock.js";
 import type { NodeManifest } from "./manifest.js";
-import { NodeSetup, type TreeContext } from "./node-setup.js";
+import type { Scope, TreeContext } from "./node-setup.js";
+import { Slot } from "./slot.js";
 import { subtreeBlackboard, subtreeWiring } from "./subtree-scope.js";
 import { Tree } from "./tree.js";
-import type { TreeNode } from "./tree-node.js";
-import type { BehaviorSpec, NodeSpec, TreeFormat, TreeSpec } from "./tree-spec.js";
+import type { BehaviorSpec, NodeSpec, TreeSpec } from "./tree-spec.js";
 
 export interface BuildOptions {
   readonly treeId: string;
@@ -23,8 +23,8 @@ export function buildTree(spec: TreeSpec, options: BuildOptions): Tree {
   const extra = new Map(options.manifests.map((manifest) => [manifest.id, manifest]));
   const enums = new Map(Object.entries(options.enums ?? {}));
   const context: TreeContext = { clock: options.clock, enums, observer: undefined, wakeUp: false, rounds: 0 };
-  const nodes: TreeNode[] = [];
-  const scopes = new Map<TreeNode, Blackboard>();
+  const scopes = new Map<Slot, Blackboard>();
+  let count = 0;
 
   function behavior(id: string): BehaviorSpec {
     const found = spec.trees.get(id);
@@ -32,29 +32,23 @@ export function buildTree(spec: TreeSpec, options: BuildOptions): Tree {
     return found;
   }
 
-  function build(node: NodeSpec, format: TreeFormat, blackboard: Blackboard): TreeNode {
+  function build(node: NodeSpec, scope: Scope, parent: Slot | undefined): Slot {
+    const { format, blackboard } = scope;
     const manifest = extra.get(node.id) ?? builtinManifests(format).get(node.id);
     if (!manifest) throw new Error(`Nothing implements the node "${node.id}"`);
-    // A parent is made after its children but numbered before them.
-    const uid = nodes.push(undefined as never);
-    let scope = blackboard;
-    let children = NO_CHILDREN;
+    const slot = new Slot(++count, node, manifest, scope, parent);
     if (node.calls !== undefined) {
       const callee = behavior(node.calls);
-      scope = subtreeBlackboard(subtreeWiring(node, format, callee), format, blackboard);
-      children = [build(callee.root, callee.format, scope)];
+      const inner = subtreeBlackboard(subtreeWiring(node, format, callee), format, blackboard);
+      slot.children = [build(callee.root, { format: callee.format, blackboard: inner, context }, slot)];
+      if (inner !== blackboard) scopes.set(slot, inner);
     } else if (node.children.length > 0) {
-      children = node.children.map((child) => build(child, format, blackboard));
+      slot.children = node.children.map((child) => build(child, scope, slot));
     }
-    const built = manifest.create(new NodeSetup(uid, node, manifest, format, blackboard, children, context));
-    nodes[uid - 1] = built;
-    if (scope !== blackboard) scopes.set(built, scope);
-    return built;
+    manifest.create(slot.setup);
+    return slot;
   }
 
-  const main = behavior(options.treeId);
-  build(main.root, main.format, options.blackboard);
-  return new Tree(nodes, options.blackboard, scopes);
+  const { root, format } = behavior(options.treeId);
+  return new Tree(build(root, { format, blackboard: options.blackboard, context }, undefined), scopes);
 }
-
-const NO_CHILDREN: readonly TreeNode[] = [];

@@ -23,5 +23,8 @@ export function scriptPort(description: string): Port<string> {
 }
 
 export const watchedEntryPort = input(
-  z.unknown().meta({ description: "The key to watch, with or without braces", role: "key", required: "load" }),
+  z
+    .unknown()
+    .refine((key) => key !== "", "it must name a key")
+    .meta({ description: "The key to watch, with or without braces", role: "key", required: "load" }),
 );

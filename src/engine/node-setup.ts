@@ -2,8 +2,9 @@ import type { Blackboard } from "./blackboard.js";
 import { type Binding, PortReader, PortWriter } from "./bound-ports.js";
 import type { Clock } from "./clock.js";
 import type { NodeModel } from "./manifest.js";
-import { referencedKey } from "./ports.js";
+import { portKey } from "./ports.js";
 import type { Enums } from "./script/operators.js";
+import type { Slot } from "./slot.js";
 import type { NodeState } from "./status.js";
 import type { TreeNode } from "./tree-node.js";
 import type { NodeSpec, TreeFormat } from "./tree-spec.js";
@@ -21,21 +22,36 @@ export interface TreeContext {
   rounds: number;
 }
 
-/** What a node is made from. */
-export class NodeSetup {
-  constructor(
-    readonly uid: number,
-    readonly spec: NodeSpec,
-    readonly model: NodeModel,
-    readonly format: TreeFormat,
-    /** The blackboard of the tree or subtree that the node is written in. */
-    readonly blackboard: Blackboard,
-    readonly children: readonly TreeNode[],
-    readonly context: TreeContext,
-  ) {}
+/** What the nodes of the main tree, or of one instance of a subtree, share. */
+export interface Scope {
+  readonly format: TreeFormat;
+  readonly blackboard: Blackboard;
+  readonly context: TreeContext;
+}
 
-  get clock(): Clock {
-    return this.context.clock;
+/** What a node is made from: a view of its slot, which the tree does not keep. */
+export class NodeSetup {
+  constructor(readonly slot: Slot) {}
+
+  get spec(): NodeSpec {
+    return this.slot.spec;
+  }
+
+  get model(): NodeModel {
+    return this.slot.model;
+  }
+
+  get format(): TreeFormat {
+    return this.slot.scope.format;
+  }
+
+  /** The blackboard of the tree or subtree that the node is written in. */
+  get blackboard(): Blackboard {
+    return this.slot.scope.blackboard;
+  }
+
+  get context(): TreeContext {
+    return this.slot.context;
   }
 
   /** Binds a port of the node's manifest for reading. `T` is what the port's schema gives. */
@@ -57,7 +73,7 @@ export class NodeSetup {
     const port = Object.hasOwn(this.model.ports, name) ? this.model.ports[name] : undefined;
     if (!port) throw new Error(`${this.model.id} uses the port "${name}", which its manifest does not declare`);
     const text = this.attribute(name) ?? port.defaultText;
-    const key = text === undefined ? undefined : referencedKey(text, name, this.format);
+    const key = text === undefined ? undefined : portKey(text, name, port, this.format);
     const entry = key === undefined ? undefined : this.blackboard.entry(key);
     if (entry) entry.exists = true;
     return { name, port, text, key, entry };

@@ -113,10 +113,16 @@ export function literalProblem(port: Port, text: string): string | undefined {
   return "problem" in converted ? converted.problem : undefined;
 }
 
+/** The key that an attribute names on this port. In version 3 an output needs no braces. */
+export function portKey(text: string, name: string, port: Port | undefined, format: TreeFormat): string | undefined {
+  const takesBareKey = format === 3 && port?.direction === "output" && text !== "";
+  return referencedKey(text, name, format) ?? (takesBareKey ? text : undefined);
+}
+
 /** The key that an attribute refers to, or undefined if the attribute is literal text. */
 export function referencedKey(text: string, portName: string, format: TreeFormat): string | undefined {
   if (text === "=") return portName;
-  const trimmed = text.trim();
+  const trimmed = format === 4 ? text.trim() : text;
   const start = format === 3 && trimmed.startsWith("${") ? 1 : 0;
   if (trimmed.length < start + 3 || trimmed[start] !== "{" || !trimmed.endsWith("}")) return undefined;
   const key = trimmed.slice(start + 1, -1);

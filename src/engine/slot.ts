@@ -1,10 +1,21 @@
 import { compileHooks, type Hooks } from "./hooks.js";
-import type { NodeSetup, TreeContext } from "./node-setup.js";
+import type { NodeModel } from "./manifest.js";
+import { NodeSetup, type Scope, type TreeContext } from "./node-setup.js";
 import { isTrue } from "./script/operators.js";
 import type { ScriptInputs } from "./script-inputs.js";
 import { isFinished, type NodeState, type TickResult } from "./status.js";
 import { blame } from "./tick-error.js";
 import type { Reason, TreeNode } from "./tree-node.js";
+import type { NodeSpec } from "./tree-spec.js";
+
+/** Why a node failed. It has no `code` once the node has run again. */
+interface Failure {
+  code: string | undefined;
+  message: string;
+  inputs: Reason["inputs"] | ScriptInputs;
+}
+
+const NO_CHILDREN: readonly Slot[] = [];
 
 /** The part of a node that differs between node types. */
 interface NodeLogic {
@@ -23,38 +34,52 @@ function logicOf(node: TreeNode): NodeLogic {
  * node classes, so the JIT compiles this code for one object shape, and pays for the variety only at `onTick`.
  */
 export class Slot {
+  // What every tick reads comes first, so that it shares a cache line.
   state: NodeState = "IDLE";
-  parent: Slot | undefined = undefined;
-  readonly children: readonly Slot[];
+  readonly #hooks: Hooks | undefined;
+  /** The node's `onTick`, kept from its first tick on: looking a method up among dozens of classes is slow. */
+  #onTick: NodeLogic["onTick"] | undefined;
+  /** Set by the node's constructor. */
+  node!: TreeNode;
   /** Set for an action: once finished, it repeats its result until it is reset. */
   isStateful = false;
   /** The only child of a decorator, which is made IDLE as soon as it has finished. */
   decorated: Slot | undefined = undefined;
-  failureCode: string | undefined = undefined;
-  failureMessage = "";
-  failureInputs: Reason["inputs"] | ScriptInputs = undefined;
-  readonly node: TreeNode;
-  readonly setup: NodeSetup;
-  readonly context: TreeContext;
-  /** The node's `onTick`, kept from its first tick on: looking a method up among dozens of classes is slow. */
-  #onTick: NodeLogic["onTick"] | undefined;
-  readonly #hooks: Hooks | undefined;
+  /** Made at the node's first failure that has a reason, and then used again. */
+  failure: Failure | undefined = undefined;
+  readonly scope: Scope;
+  /** Set before the node is made. */
+  children = NO_CHILDREN;
+  /** The nodes of `children`, once someone has asked for them. */
+  childNodes: readonly TreeNode[] | undefined = undefined;
+  readonly parent: Slot | undefined;
+  readonly uid: number;
+  readonly spec: NodeSpec;
+  readonly model: NodeModel;
 
-  constructor(node: TreeNode, setup: NodeSetup) {
-    this.node = node;
-    this.setup = setup;
-    this.context = setup.context;
-    this.#hooks = compileHooks(setup);
-    this.children = setup.children.length === 0 ? NO_CHILDREN : setup.children.map((child) => child.slot);
-    for (const child of this.children) child.parent = this;
+  constructor(uid: number, spec: NodeSpec, model: NodeModel, scope: Scope, parent: Slot | undefined) {
+    this.uid = uid;
+    this.spec = spec;
+    this.model = model;
+    this.scope = scope;
+    this.parent = parent;
+    this.#hooks = spec.attributes.length === 0 ? undefined : compileHooks(this.setup);
+  }
+
+  get setup(): NodeSetup {
+    return new NodeSetup(this);
+  }
+
+  get context(): TreeContext {
+    return this.scope.context;
   }
 
   tick(): TickResult {
     try {
       const result = this.#hooks === undefined ? this.#run() : this.#runWithHooks(this.#hooks);
-      if (result !== "SKIPPED") this.setState(result);
       const child = this.decorated;
       if (child !== undefined && child.state !== "RUNNING") child.setState("IDLE");
+      if (result !== "SKIPPED") this.setState(result);
       return result;
     } catch (thrown) {
       throw blame(thrown, this.node);
@@ -90,13 +115,22 @@ export class Slot {
     const previous = this.state;
     if (previous === next) return;
     this.state = next;
-    const { observer } = this.context;
+    const { observer } = this.scope.context;
     if (observer !== undefined) observer(this.node, previous, next);
+  }
+
+  /** Notes the reason for a failure. */
+  fail(code: string, message: string, inputs: Failure["inputs"]): "FAILURE" {
+    this.failure ??= { code, message, inputs };
+    this.failure.code = code;
+    this.failure.message = message;
+    this.failure.inputs = inputs;
+    return "FAILURE";
   }
 
   #run(): TickResult {
     if (this.isStateful && isFinished(this.state)) return this.state;
-    this.failureCode = undefined;
+    if (this.failure !== undefined) this.failure.code = undefined;
     this.#onTick ??= logicOf(this.node).onTick;
     try {
       return this.#onTick.call(this.node);
@@ -119,10 +153,7 @@ export class Slot {
   #guard(hooks: Hooks): TickResult | undefined {
     if (this.state === "IDLE") {
       if (hooks._failureIf && isTrue(hooks._failureIf())) {
-        this.failureCode = "CONDITION_FALSE";
-        this.failureMessage = hooks.failureMessage;
-        this.failureInputs = hooks.failureInputs.capture();
-        return "FAILURE";
+        return this.fail("CONDITION_FALSE", hooks.failureMessage, hooks.failureInputs.capture());
       }
       if (hooks._successIf && isTrue(hooks._successIf())) return "SUCCESS";
       if (hooks._skipIf && isTrue(hooks._skipIf())) return "SKIPPED";
@@ -132,5 +163,3 @@ export class Slot {
     return "SKIPPED";
   }
 }
-
-const NO_CHILDREN: readonly Slot[] = [];

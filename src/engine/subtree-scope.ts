@@ -35,7 +35,8 @@ export function subtreeWiring(call: NodeSpec, format: TreeFormat, callee: Behavi
     if (name.startsWith(format === 4 ? "_" : "__")) continue;
     // A lone `=` is a reference only on a port.
     const key = text === "=" ? undefined : referencedKey(text, name, format);
-    if (key !== undefined || takesBareKeys) remapped.set(name, key ?? text);
+    if (takesBareKeys) remapped.set(name, text);
+    else if (key !== undefined) remapped.set(name, key);
     else literals.set(name, text);
   }
   const passesThrough = (key: string): boolean =>

@@ -2,7 +2,7 @@ import type { NodeKind } from "./manifest.js";
 import { pathOf } from "./node-path.js";
 import type { NodeSetup } from "./node-setup.js";
 import { ScriptInputs } from "./script-inputs.js";
-import { Slot } from "./slot.js";
+import type { Slot } from "./slot.js";
 import type { NodeState, TickResult } from "./status.js";
 import { TickError } from "./tick-error.js";
 import type { NodeSpec } from "./tree-spec.js";
@@ -32,12 +32,13 @@ export abstract class TreeNode {
   declare readonly slot: Slot;
 
   constructor(setup: NodeSetup) {
-    this.slot = new Slot(this, setup);
+    this.slot = setup.slot;
+    this.slot.node = this;
   }
 
   /** The node's place in document order, from 1. */
   get uid(): number {
-    return this.slot.setup.uid;
+    return this.slot.uid;
   }
 
   get id(): string {
@@ -55,11 +56,11 @@ export abstract class TreeNode {
   }
 
   get kind(): NodeKind {
-    return this.slot.setup.model.kind;
+    return this.slot.model.kind;
   }
 
   get spec(): NodeSpec {
-    return this.slot.setup.spec;
+    return this.slot.spec;
   }
 
   get parent(): TreeNode | undefined {
@@ -67,7 +68,8 @@ export abstract class TreeNode {
   }
 
   get children(): readonly TreeNode[] {
-    return this.slot.setup.children;
+    this.slot.childNodes ??= this.slot.children.map((child) => child.node);
+    return this.slot.childNodes;
   }
 
   get state(): NodeState {
@@ -81,9 +83,10 @@ export abstract class TreeNode {
 
   /** Why the node last failed, if it said. It lasts until the node next runs. */
   get reason(): Reason | undefined {
-    const { failureCode: code, failureMessage: message, failureInputs } = this.slot;
-    if (code === undefined) return undefined;
-    const inputs = failureInputs instanceof ScriptInputs ? failureInputs.toRecord() : failureInputs;
+    const { failure } = this.slot;
+    if (failure?.code === undefined) return undefined;
+    const { code, message } = failure;
+    const inputs = failure.inputs instanceof ScriptInputs ? failure.inputs.toRecord() : failure.inputs;
     return inputs ? { code, message, inputs } : { code, message };
   }
 
@@ -102,11 +105,7 @@ export abstract class TreeNode {
 
   /** Gives the reason for a failure: `return this.fail(...)`. */
   protected fail(code: string, message: string, inputs?: Reason["inputs"] | ScriptInputs): "FAILURE" {
-    const { slot } = this;
-    slot.failureCode = code;
-    slot.failureMessage = message;
-    slot.failureInputs = inputs;
-    return "FAILURE";
+    return this.slot.fail(code, message, inputs);
   }
 
   /** Returns RUNNING, and asks for another pass of the tree at once. */
@@ -158,7 +157,7 @@ export abstract class ControlNode extends TreeNode {
 
   /** Throws unless the node has as many children as its manifest asks for. BehaviorTree.CPP checks on the tick. */
   protected requireChildCount(): void {
-    const { model, children } = this.slot.setup;
+    const { model, children } = this.slot;
     if (!model.childCount) return;
     const { min, max } = model.childCount;
     if (children.length >= min && children.length <= max) return;

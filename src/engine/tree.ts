@@ -1,5 +1,6 @@
 import type { Blackboard, Entry } from "./blackboard.js";
 import type { Observer, TreeContext } from "./node-setup.js";
+import type { Slot } from "./slot.js";
 import { isFinished, type TickResult } from "./status.js";
 import type { TreeNode } from "./tree-node.js";
 
@@ -8,19 +9,23 @@ const MAX_PASSES = 100;
 /** A built tree. Ticking and halting throw a TickError that names the node; the tree can be halted after one. */
 export class Tree {
   readonly root: TreeNode;
-  /** Every node, subtrees included, in document order: `nodes[uid - 1]`. */
-  readonly nodes: readonly TreeNode[];
   readonly blackboard: Blackboard;
-  readonly #scopes: ReadonlyMap<TreeNode, Blackboard>;
+  readonly #scopes: ReadonlyMap<Slot, Blackboard>;
   readonly #context: TreeContext;
+  #nodes: readonly TreeNode[] | undefined;
 
   /** `scopes` holds the blackboard of each SubTree node that has its own. */
-  constructor(nodes: readonly TreeNode[], blackboard: Blackboard, scopes: ReadonlyMap<TreeNode, Blackboard>) {
-    this.root = nodes[0] as TreeNode;
-    this.nodes = nodes;
-    this.blackboard = blackboard;
+  constructor(root: Slot, scopes: ReadonlyMap<Slot, Blackboard>) {
+    this.root = root.node;
+    this.blackboard = root.scope.blackboard;
     this.#scopes = scopes;
-    this.#context = this.root.slot.context;
+    this.#context = root.context;
+  }
+
+  /** Every node, subtrees included, in document order: `nodes[uid - 1]`. */
+  get nodes(): readonly TreeNode[] {
+    this.#nodes ??= collect(this.root.slot, []);
+    return this.#nodes;
   }
 
   /** Ticks the root exactly once. After it finishes, the next tick starts it again. */
@@ -61,7 +66,7 @@ export class Tree {
   /** Every entry with a value, once: the root's as `key`, and those private to a subtree as `path/key`. */
   *entries(): Generator<[key: string, entry: Entry]> {
     yield* this.blackboard.entries();
-    for (const [node, blackboard] of this.#scopes) {
+    for (const [{ node }, blackboard] of this.#scopes) {
       for (const [key, entry] of blackboard.entries()) yield [`${node.path}/${key}`, entry];
     }
   }
@@ -78,4 +83,10 @@ export class Tree {
     if (isFinished(result)) slot.reset();
     return result;
   }
+}
+
+function collect(slot: Slot, nodes: TreeNode[]): TreeNode[] {
+  nodes.push(slot.node);
+  for (const child of slot.children) collect(child, nodes);
+  return nodes;
 }

@@ -150,6 +150,8 @@ class ElementBuilder implements TokenizerCallbacks {
 
   onselfclosingtag(end: number): void {
     this.#consumed = end;
+    // A list that has grown has room to spare, which adds up in a large tree.
+    if (this.#current.children.length > 1) this.#current.children = this.#current.children.slice();
     this.#current = this.#ancestors.pop() ?? this.#document;
   }
 

@@ -1,3 +1,4 @@
+import { HOOK_NAMES } from "../engine/hooks.js";
 import type { BehaviorSpec, NodeSpec } from "../engine/tree-spec.js";
 import { type DeclaredModel, declaredModels, KIND_OF_TAG } from "./declared-models.js";
 import { type Diagnostic, quoted } from "./diagnostic.js";
@@ -26,6 +27,11 @@ export interface TreeDocument {
 
 const NO_CHILDREN: readonly NodeSpec[] = [];
 const ROOT_CHILDREN = ["BehaviorTree", "TreeNodesModel", "include"];
+const ATTRIBUTES_OF_TAG: ReadonlyMap<string, readonly string[]> = new Map([
+  ["root", ["BTCPP_format", "main_tree_to_execute"]],
+  ["BehaviorTree", ["ID"]],
+  ["include", ["path", "ros_pkg"]],
+]);
 
 /** Reads the trees and models of a file and its includes. `isVersion3Node` says which tags are taken by node types. */
 export function readDocument(
@@ -44,8 +50,10 @@ export function readDocument(
     for (const element of treeElements(file, report)) {
       const id = attributeOf(element, "ID")?.value || `BehaviorTree_${unnamed++}`;
       if (elements.has(id)) {
-        const message = `an earlier tree has the ID ${quoted(id)} too, and this one replaces it`;
+        const fate = file.format === 4 ? "replaces it" : "is ignored";
+        const message = `an earlier tree has the ID ${quoted(id)} too, and this one ${fate}`;
         report.warn(element, "duplicate-tree", message, "rename or remove one of them");
+        if (file.format === 3) continue;
       }
       elements.set(id, { ...file, element });
     }
@@ -86,7 +94,9 @@ export function readPalette(
 }
 
 function treeElements({ root, format }: TreeFile, report: Report): XmlElement[] {
+  warnOfAttributes(root, report);
   for (const child of root.children) {
+    warnOfAttributes(child, report);
     if (ROOT_CHILDREN.includes(child.name) || !report.wantsWarnings) continue;
     const fix = didYouMean(child.name, ROOT_CHILDREN) ?? 'a node belongs inside <BehaviorTree ID="...">';
     report.warn(child, "ignored", `<${child.name}> means nothing directly under <root>, and is ignored`, fix);
@@ -97,6 +107,18 @@ function treeElements({ root, format }: TreeFile, report: Report): XmlElement[] 
     report.error(tree, "missing-id", "this <BehaviorTree> has no ID, and is not alone in its file", 'add ID="..."');
   }
   return trees;
+}
+
+/** Editors add attributes of their own to these elements, so only near misses and guards are worth a warning. */
+function warnOfAttributes({ name: tag, attributes, source }: XmlElement, report: Report): void {
+  const known = ATTRIBUTES_OF_TAG.get(tag) ?? [];
+  for (const { name, nameOffset } of attributes) {
+    if (known.includes(name) || !report.wantsWarnings) continue;
+    const isHook = HOOK_NAMES.some((hook) => hook === name);
+    const fix = isHook ? "move it to the tree's top node, or to the <SubTree> that calls it" : didYouMean(name, known);
+    if (fix === undefined) continue;
+    report.warn({ source, offset: nameOffset }, "ignored", `${quoted(name)} means nothing on <${tag}>`, fix);
+  }
 }
 
 function onlyChild(tree: XmlElement, report: Report): XmlElement | undefined {

@@ -136,3 +136,13 @@ describe("checking asks less than running", () => {
     expect(inspected(documentOf('<Beep volume="1"/>', BEEP))).toEqual(["warning unknown-port"]);
   });
 });
+
+it.each([
+  [documentOf('<WasEntryUpdated entry=""/>'), "error bad-literal", "must name a key"],
+  [documentOf('<LoopInt queue="1,2"><A/></LoopInt>'), "error bad-literal", "separate the items with ;"],
+  [documentOf('<include path="a.xml"/>'), "error unknown-node", "directly under <root>"],
+  [documentOf("<A/>", tree("Unused", "<Action/>")), "error missing-id", "add ID"],
+])("refuses %s", (xml, code, says) => {
+  expect(codes(xml)).toEqual([code]);
+  expect(said(xml)).toContain(says);
+});

@@ -61,6 +61,8 @@ it("keysRead gives the root keys behind ports, scripts, defaults and subtrees", 
 });
 
 describe("an attribute that does not mean what it seems to", () => {
+  const switch2 = (ports: string) => `<Switch2 ${ports}><A/><A/><A/></Switch2>`;
+
   it.each([
     { xml: documentOf('<A _skipif="true"/>'), code: "misspelt-guard", says: '"_skipIf"' },
     { xml: documentOf('<A _on_sucess="a := 1"/>'), code: "misspelt-guard", says: '"_onSuccess"' },
@@ -82,6 +84,18 @@ describe("an attribute that does not mean what it seems to", () => {
       says: "_autoremap",
     },
     { xml: version3(after(WRITE_A, '<SubTree ID="Sub" x="{a}"/>'), READS_X), code: "version-mismatch", says: 'x="a"' },
+    { xml: version3('<Read x="{a} "/>'), code: "bad-reference", says: 'write x="{a}"' },
+    { xml: documentOf('<Read x="{ a }"/>'), code: "bad-reference", says: 'write x="{a}"' },
+    { xml: documentOf(switch2('variable="mode" case_1="a" case_2="b"')), code: "bad-reference", says: '"{mode}"' },
+    { xml: documentOf(switch2('variable="a" case_1="a"')), code: "unreachable", says: "add case_2" },
+    { xml: documentOf('<Repeat num_cycles="0"><A/></Repeat>'), code: "unreachable", says: "never ticks its child" },
+    {
+      xml: documentOf('<RecoveryNode number_of_retries="-1"><A/><A/></RecoveryNode>'),
+      code: "bad-literal",
+      says: "number_of_retries",
+    },
+    { xml: documentOf("<A/>").replace("_to_execute", "_to_exectue"), code: "ignored", says: '"main_tree_to_execute"' },
+    { xml: documentOf("<A/>").replace('ID="Main"', '$& _skipIf="1"'), code: "ignored", says: "top node" },
   ])("gives $code, saying $says", ({ xml, code, says }) => {
     expect(codes(xml)).toEqual([`warning ${code}`]);
     expect(said(xml)).toContain(says);
@@ -141,7 +155,7 @@ describe("a RateController is called useless exactly when it lets every tick thr
     const running = loadTree(documentOf(body), { leaves: [Busy], blackboard: { n: 0 }, nowMs: () => 0 });
     for (let tick = 0; tick < 3; tick++) running.tick();
     const expected = running.blackboard.get("n") === 3 ? ["warning useless-throttle"] : [];
-    expect(codes(documentOf(body), { models: [Busy] })).toEqual(expected);
+    expect(codes(documentOf(body), { models: [Busy], knownKeys: ["n"] })).toEqual(expected);
   });
 });
 

@@ -45,3 +45,5 @@ describe("Sleep", () => {
     ["is not ended by the wait of a halted run", "", "ms=100 t +60 h t +60 t", ">R >R >R"],
   ]);
 });
+
+rules('<ScriptCondition code=""/>', [["an empty condition is an error, not a failure", "", "t", ">!"]]);

@@ -63,3 +63,7 @@ describe("SingleTrigger", () => {
     ["fails after one run, until it is reset", "B=R", "t t t", "A:S B:R >R B:halt >F A:S B:R >R"],
   ]);
 });
+
+rules('<RecoveryNode number_of_retries="-1"><A/><B/></RecoveryNode>', [
+  ["RecoveryNode ignores a negative number of retries, and recovers once", "A=F", "t", "A:F B:S A:F >F"],
+]);

@@ -185,3 +185,11 @@ describe("an endless loop", () => {
     expect(trace(xml, "w", { format: 3 })).toBe(">R");
   });
 });
+
+it("makes a decorator's finished child IDLE before the decorator takes its own state", () => {
+  const { tree } = scriptedTree("<Inverter><A/></Inverter>");
+  const changes: string[] = [];
+  tree.observe((node, _previous, next) => changes.push(`${node.id} ${next}`));
+  tree.tick();
+  expect(changes).toEqual(["Inverter RUNNING", "A SUCCESS", "A IDLE", "Inverter FAILURE", "Inverter IDLE"]);
+});

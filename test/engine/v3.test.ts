@@ -90,3 +90,18 @@ describe("subtrees in version 3", () => {
 describe("SetBlackboard in version 3", () => {
   rules('<SetBlackboard output_key="k" value="5"/>', [["writes text as it is", "", "k=1 t ?k", '>S k="5"']], 3);
 });
+
+describe("references in version 3", () => {
+  rules('<Put x="k"/>', [["an output needs no braces", "", "t ?k", ">S k=7"]], 3);
+  rules('<Show x="{k} "/>', [["a space outside the braces makes plain text", "", "k=1 t", 'x="{k} " >S']], 3);
+  rules(
+    '<SubTree ID="S" x="{a}"/><BehaviorTree ID="S"><Show x="{x}"/></BehaviorTree>',
+    [["braces on a SubTree find nothing", "", "a=42 t", "x=null >S"]],
+    3,
+  );
+  rules(
+    '<SubTree ID="S"/><BehaviorTree ID="S"><A/></BehaviorTree><BehaviorTree ID="S"><B/></BehaviorTree>',
+    [["the first of two trees with one ID is called", "", "t", "A:S >S"]],
+    3,
+  );
+});

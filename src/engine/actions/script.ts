@@ -6,8 +6,10 @@ import { bindScript } from "../script-port.js";
 import type { TickResult } from "../status.js";
 import { ConditionNode } from "../tree-node.js";
 
+const doNothing = (): void => {};
+
 class ScriptAction extends ConditionNode {
-  readonly #code = bindScript(this.slot.setup, "code");
+  readonly #code = bindScript(this.slot.setup, "code", doNothing);
 
   protected override onTick(): TickResult {
     this.#code();

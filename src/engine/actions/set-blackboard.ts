@@ -15,7 +15,7 @@ class SetBlackboard extends ConditionNode {
     const { entry: source, key: sourceKey } = this.#source.binding;
     if (source?.exists && source.value === undefined) return this.fail("BAD_INPUT", `{${sourceKey}} has no value`);
     const value = this.#source.read();
-    const target = this.slot.setup.blackboard.entry(key);
+    const target = this.slot.scope.blackboard.entry(key);
     if (typeof value === "string" && typeof asPlainNumber(target.value) === "number") {
       const converted = typeof target.value === "boolean" ? flagFromText(value) : numberFromText(value);
       if (converted === undefined) {

@@ -8,7 +8,7 @@ class UnsetBlackboard extends ConditionNode {
   readonly #key = this.slot.setup.input<string>("key");
 
   protected override onTick(): TickResult {
-    this.slot.setup.blackboard.unset(this.#key.read());
+    this.slot.scope.blackboard.unset(this.#key.read());
     return "SUCCESS";
   }
 }

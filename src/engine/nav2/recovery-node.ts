@@ -68,11 +68,14 @@ function rotationsIn(node: TreeNode): RoundRobin[] {
   return node instanceof RoundRobin && node.rewindsAfterRecovery ? [node, ...below] : below;
 }
 
+/** Nav2 ignores a negative number, rather than taking it as no limit. */
+const retries = z.int().min(0).default(1).meta({ description: "How many recoveries at most", lenient: true });
+
 export const recoveryNode: NodeManifest = {
   id: "RecoveryNode",
   kind: "control",
   description: "When its first child fails, runs the second to recover and then tries the first again.",
-  ports: { number_of_retries: input(z.int().default(1).describe("How many recoveries at most")) },
+  ports: { number_of_retries: input(retries) },
   childCount: { min: 2, max: 2 },
   create: (setup) => new RecoveryNode(setup),
 };

@@ -152,9 +152,7 @@ function compileChoice(choice: Of<"choice">, scope: Scope): Compiled {
   let taken = yes;
   const gaveReal = (): boolean => taken.gaveReal();
   return computed(() => {
-    const value = test();
-    // Here alone BehaviorTree.CPP takes any text as true, and trees may lean on that.
-    taken = (typeof value === "string" ? value !== "" : isTrue(value)) ? yes : no;
+    taken = isTrue(test()) ? yes : no;
     return evaluate(taken);
   }, gaveReal);
 }

@@ -51,19 +51,20 @@ class Parser {
   }
 
   #assignment(): Expression {
-    const target = this.#choice();
-    if (!ASSIGNMENTS.has(this.#token.text)) return target;
+    const first = this.#binary(0);
+    const target = this.#choice(first);
+    // As in BehaviorTree.CPP, `a ? b : c = 1` does not parse.
+    if (target !== first || !ASSIGNMENTS.has(this.#token.text)) return target;
     const operator = this.#open();
     return { type: "assignment", operator, target, value: this.#close(this.#assignment()) };
   }
 
-  #choice(): Expression {
-    const test = this.#binary(0);
+  #choice(test: Expression): Expression {
     if (this.#token.text !== "?") return test;
     this.#open();
     const yes = this.#assignment();
     this.#expect(":");
-    return { type: "choice", test, yes, no: this.#close(this.#choice()) };
+    return { type: "choice", test, yes, no: this.#close(this.#choice(this.#binary(0))) };
   }
 
   #binary(loosest: number): Expression {

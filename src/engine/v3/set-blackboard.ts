@@ -10,7 +10,7 @@ class SetBlackboard extends ConditionNode {
 
   protected override onTick(): TickResult {
     const { entry: source } = this.#source.binding;
-    this.slot.setup.blackboard.set(this.#key.read(), source ? source.value : this.#source.read());
+    this.slot.scope.blackboard.set(this.#key.read(), source ? source.value : this.#source.read());
     return "SUCCESS";
   }
 }

@@ -29,6 +29,7 @@ describe("a script", () => {
     ["'10' < 9", 0],
     ["'RED' == RED", 1],
     ["0 ? 1 : 0 ? 2 : 3", 3],
+    ["'0' ? 1 : 2", 2],
     ["n := 0; false && (n = 1); n", 1],
     ["n := 0; true ? 1 : (n = 1); n", 0],
     ["a := b := 2;; a *= b b", 2],
@@ -45,6 +46,7 @@ describe("a script", () => {
     ["x = 1", 'Create it with ":="'],
     ["x := 1; x := 1.5", "holds an integer"],
     ["x := true ? 1 : 1.0; x /= 2", "holds an integer"],
+    ["'dock' ? 1 : 2", "neither true nor false"],
     ["x := 'a'; x := 1", "holds text"],
     ["x := 1; x := 'a'", '"a" is not a number'],
     ["1 .. 2", "cannot combine"],
@@ -76,11 +78,12 @@ describe("a script", () => {
 describe("the analysis of a script", () => {
   it("lists the keys that it reads and writes", () => {
     const analysis = { ok: true, reads: new Set(["b", "@c", "d", "e"]), writes: new Set(["a", "e"]) };
-    expect(analyseScript("a := b ? -@c : 1 < d; e += 1")).toEqual(analysis);
+    expect(analyseScript("a := b ? -@c : 1 < d; e += 1")).toMatchObject(analysis);
   });
 
   it.each([
     [" ", 0, "empty"],
+    ["a ? b : c = 1", 10, "expected a value"],
     ["a := ", 5, "expected a value"],
     ["(1", 2, 'expected ")"'],
     ["a := .5", 5, "0.5"],
