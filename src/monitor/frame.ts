@@ -87,10 +87,3 @@ export interface LiveFrame extends Frame {
 export type Source =
   | { readonly kind: "live" }
   | { readonly kind: "recording"; readonly durationS: number; readonly marks: readonly Line[] };
-
-/** Keeps a span as the newest, and forgets the oldest beyond the limit. */
-export function keepSpan<Kept extends Span>(spans: Map<number, Kept>, span: Kept): void {
-  spans.delete(span.id);
-  spans.set(span.id, span);
-  if (spans.size > SPANS_KEPT) spans.delete(spans.keys().next().value as number);
-}

@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
+import { deserialize } from "node:v8";
 import { descendants } from "../render/drawn-node.js";
 import { type Standing, standingAfter } from "../render/standing.js";
+import { RecentMap } from "../ros/recent-map.js";
 import type { Moment, Status, StatusChange } from "../runtime/events.js";
 import {
   type Frame,
-  keepSpan,
   LINES_KEPT,
   type Line,
   type NodeView,
   type Sections,
+  SPANS_KEPT,
   type Span,
   type TreeView,
   type Value,
@@ -29,7 +31,7 @@ interface Tally {
 
 /**
  * All that the page shows at one time, in bounded memory. Each piece carries the revision at which it last changed,
- * so a viewer that has missed any number of frames needs only one. It is plain data, so that it can be stored.
+ * so a viewer that has missed any number of frames needs only one.
  */
 export interface Picture {
   revision: number;
@@ -44,8 +46,21 @@ export interface Picture {
 
 export function emptyPicture(): Picture {
   const moment = { run: null, tick: 0, stamp: 0 };
-  const kept = { sections: new Map(), tallies: new Map(), spans: new Map(), lines: [] };
+  const kept = {
+    sections: new Map(),
+    tallies: new Map(),
+    spans: new RecentMap<number, Dated<Span>>(SPANS_KEPT),
+    lines: [],
+  };
   return { revision: 0, moment, timeS: 0, spanCount: 0, ...kept };
+}
+
+/** Undoes `serialize` of node:v8, which keeps all of a picture but the limit on its spans. */
+export function restorePicture(bytes: Uint8Array): Picture {
+  const stored: Picture = deserialize(bytes);
+  const { spans } = emptyPicture();
+  for (const [id, span] of stored.spans) spans.set(id, span);
+  return { ...stored, spans };
 }
 
 /** What has changed since a revision. Since 0, that is everything. */
@@ -179,7 +194,7 @@ function addSpan(picture: Picture, { view, lastSpans }: Tally): void {
   span.endS = endS;
   span.count += 1;
   span.revision = revision;
-  keepSpan(picture.spans, span);
+  picture.spans.set(span.id, span);
 }
 
 function markChanges(before: readonly Value[] | undefined, values: object, atS: number): Value[] {

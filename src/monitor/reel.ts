@@ -8,9 +8,9 @@ import type { RuntimeEvent } from "../runtime/events.js";
 import type { Frame, Line } from "./frame.js";
 import { MonitorError } from "./monitor-error.js";
 import { type News, reportNews } from "./news.js";
-import { advance, applyNews, emptyPicture, frameSince, type Picture } from "./picture.js";
+import { advance, applyNews, emptyPicture, frameSince, restorePicture } from "./picture.js";
 
-const NEWS_PER_STRETCH = 1000;
+const NEWS_PER_STRETCH = 400;
 const MARKS_KEPT = 500;
 
 /** A picture, and the news that follows it. */
@@ -72,7 +72,7 @@ export async function windReel(events: AsyncIterable<RuntimeEvent> | Iterable<Ru
     const { position, length } = index.findLast(({ startS }) => startS <= timeS) as (typeof index)[number];
     const { buffer } = await file.read(Buffer.alloc(length), 0, length, position);
     const { start, news }: Stretch = deserialize(inflateSync(buffer));
-    const then: Picture = deserialize(start);
+    const then = restorePicture(start);
     for (const [atS, item] of news) if (atS <= timeS) applyNews(then, item);
     advance(then, { ...then.moment, stamp: then.moment.stamp + timeS - then.timeS });
     return frameSince(then, 0);

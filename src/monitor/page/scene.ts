@@ -1,7 +1,8 @@
 import { descendants } from "../../render/drawn-node.js";
 import type { Standing } from "../../render/standing.js";
+import { RecentMap } from "../../ros/recent-map.js";
 import type { NodeOutline } from "../../runtime/events.js";
-import { type Frame, keepSpan, LINES_KEPT, type Line, type NodeView, type Span, type TreeView } from "../frame.js";
+import { type Frame, LINES_KEPT, type Line, type NodeView, SPANS_KEPT, type Span, type TreeView } from "../frame.js";
 
 /** The frames so far, added up. */
 export class Scene {
@@ -15,7 +16,7 @@ export class Scene {
   readonly parents = new Map<NodeOutline, NodeOutline>();
   /** A node that has never run may be missing. */
   readonly nodes = new Map<number, NodeView>();
-  readonly spans = new Map<number, Span>();
+  readonly spans = new RecentMap<number, Span>(SPANS_KEPT);
   lines: readonly Line[] = [];
   readonly #nameCounts = new Map<string, number>();
 
@@ -28,7 +29,7 @@ export class Scene {
     this.latest = frame.isWhole ? frame : { ...this.latest, ...frame };
     this.lines = [...(frame.isWhole ? [] : this.lines), ...frame.lines].slice(-LINES_KEPT);
     for (const node of frame.nodes) this.nodes.set(node.uid, node);
-    for (const span of frame.spans) keepSpan(this.spans, span);
+    for (const span of frame.spans) this.spans.set(span.id, span);
   }
 
   standing({ uid }: NodeOutline): Standing {
