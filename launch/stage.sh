@@ -44,8 +44,9 @@ generate_messages() {
   node -e 'import("rclnodejs")' || fail "rclnodejs does not load. The cause is above."
 }
 
-[ -n "${ROS_DISTRO:-}" ] && [ -n "${AMENT_PREFIX_PATH:-}" ] ||
+if [ -z "${ROS_DISTRO:-}" ] || [ -z "${AMENT_PREFIX_PATH:-}" ]; then
   fail "ROS 2 is not sourced. Run: source /opt/ros/<distro>/setup.bash"
+fi
 node -e 'process.exit(process.versions.node.localeCompare("20.20.2", "en", { numeric: true }) < 0 ? 1 : 0)' 2>/dev/null ||
   fail "this needs Node.js 20.20.2 or later, and found $(node --version 2>/dev/null || echo none). See docs/install.md."
 mkdir -p "$dest"

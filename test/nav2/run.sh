@@ -33,7 +33,7 @@ done
 [ ${#numbers[@]} = 4 ] || refuse "Name the two points."
 awk '{ exit ($3 - $1) ^ 2 + ($4 - $2) ^ 2 < 16 }' <<<"${numbers[*]}" || refuse "The points are less than 4 m apart."
 [ -n "${AMENT_PREFIX_PATH:-}" ] || refuse "ROS 2 is not sourced. Run: source /opt/ros/<distro>/setup.bash"
-printf -v NAV2_ENDS '[{"x": %s, "y": %s}, {"x": %s, "y": %s}]' "${numbers[@]}"
+NAV2_ENDS=$(printf '[{"x": %s, "y": %s}, {"x": %s, "y": %s}]' "${numbers[@]}")
 export NAV2_ENDS ROS_AUTOMATIC_DISCOVERY_RANGE=${ROS_AUTOMATIC_DISCOVERY_RANGE:-LOCALHOST}
 
 # The ROS tests' runner builds the node, but would run it on a graph of its own. So keep its copy, and run that here.
