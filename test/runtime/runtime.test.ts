@@ -336,8 +336,8 @@ describe("outputs", () => {
     expect(batch.events.map(({ node, status }) => `${node} ${status}`)).toEqual([
       "Inverter RUNNING",
       "Inverter/AlwaysFailure FAILURE",
-      "Inverter SUCCESS",
       "Inverter/AlwaysFailure IDLE",
+      "Inverter SUCCESS",
       "Inverter IDLE",
     ]);
   });
