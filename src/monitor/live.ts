@@ -84,6 +84,9 @@ export async function startMonitor({ simulation, ...place }: MonitorOptions): Pr
     async close() {
       clearInterval(timer);
       sendFrames();
+      // A browser may drop the last frame of a stream that is cut and not ended.
+      for (const viewer of viewers.keys()) viewer.end();
+      viewers.clear();
       // A write reaches the socket on the next turn of the event loop.
       await setImmediate();
       await server.close();
