@@ -8,7 +8,7 @@ const NO_ROS = { ROS_DISTRO: undefined, AMENT_PREFIX_PATH: undefined, LD_LIBRARY
 const PROGRAMS = {
   "a tarball in a project": installed("tarball-project/node_modules/.bin/bt-bridge"),
   "a git URL in a project": installed("git-project/node_modules/.bin/bt-bridge"),
-  "a tarball, globally and with ROS": installed("global/bin/bt-bridge"),
+  "a tarball, globally": installed("global/bin/bt-bridge"),
 };
 
 describe.concurrent.for(Object.entries(PROGRAMS))("installed from %s", ([, program]) => {
@@ -24,8 +24,8 @@ describe.concurrent.for(Object.entries(PROGRAMS))("installed from %s", ([, progr
 });
 
 describe.concurrent("an install by npm", () => {
-  it("drives with its shipped tree if ROS was sourced, and cancels on SIGINT", async ({ rig }) => {
-    expect(await interruptDrive(rig, [PROGRAMS["a tarball, globally and with ROS"]])).toEqual(CANCELED);
+  it("drives with its shipped tree once ROS has been added, and cancels on SIGINT", async ({ rig }) => {
+    expect(await interruptDrive(rig, [PROGRAMS["a tarball, globally"]])).toEqual(CANCELED);
   });
 
   it("gives a command that adds ROS, if ROS was not sourced", async ({ rig }) => {

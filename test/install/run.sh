@@ -77,10 +77,16 @@ git_in_project() {
   npm install "git+file://$source"
 }
 
-# Nothing is borrowed here: without a prebuilt addon, npm compiles one.
-tarball_global_with_ros() {
+tarball_global() {
+  without_ros
+  npm install --global --prefix "$scratch/global" "$tarball"
+}
+
+# Does what the node then says to do. Nothing is borrowed here: without a prebuilt addon, npm compiles one.
+add_ros_to_global() {
   with_ros
-  npm install --global --allow-scripts=rclnodejs,zeromq --prefix "$scratch/global" "$tarball"
+  cd "$scratch"
+  { global/bin/bt-bridge run navigate.xml 2>&1 || true; } | grep -o 'npm install .*' | sh -ex
 }
 
 # colcon_build NAME [OPTION]. The staged app moves from one build to the next, so no install can lean on its build.
@@ -112,8 +118,8 @@ colcon_symlink() {
   rm -r "$scratch/app"
 }
 
-for name in copy_checkout borrow_ros npm_start npm_pack tarball_in_project git_in_project tarball_global_with_ros \
-  colcon_plain colcon_again colcon_merge colcon_symlink; do
+for name in copy_checkout borrow_ros npm_start npm_pack tarball_in_project git_in_project tarball_global \
+  add_ros_to_global colcon_plain colcon_again colcon_merge colcon_symlink; do
   step $name
 done
 BT_BRIDGE_INSTALLS=$scratch "${ros_run[@]}" node_modules/.bin/vitest run --config test/install/vitest.config.ts
