@@ -78,6 +78,10 @@ export const it = withRig.extend<{ robot: Robot }>({
     const { ROS_DOMAIN_ID = "0", ROS_AUTOMATIC_DISCOVERY_RANGE = "LOCALHOST", NAV2_NAMESPACE } = process.env;
     Object.assign(rig.env, { ROS_DOMAIN_ID, ROS_AUTOMATIC_DISCOVERY_RANGE });
     const peer = rig.peer(NAV2_NAMESPACE);
-    await use(new Robot(rig, peer, await Track.of(peer)));
+    const track = await Track.of(peer);
+    const [startS, startMs] = [track.nowS, Date.now()];
+    await use(new Robot(rig, peer, track));
+    const factor = ((track.nowS - startS) * 1000) / (Date.now() - startMs);
+    console.log(`ROS time ran at ${factor.toFixed(2)} of real time.`);
   },
 });
