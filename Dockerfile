@@ -3,7 +3,7 @@ FROM node:20.20.2-bookworm-slim AS node
 FROM ros:jazzy AS base
 # Everything else in package.xml comes with the image.
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends ros-jazzy-bond ros-jazzy-nav2-msgs \
+  && apt-get install -y --no-install-recommends ros-jazzy-bond ros-jazzy-nav2-common ros-jazzy-nav2-msgs \
   && rm -rf /var/lib/apt/lists/*
 COPY --from=node /usr/local/bin/node /usr/local/bin/node
 
