@@ -9,7 +9,7 @@ import { type LeafFileReader, leafFileReader } from "./leaf-file-reader.js";
 import { type LeafSet, mergeLeafSets } from "./leaf-set.js";
 
 /** The user's leaf files and plugin modules. */
-export interface LeafFiles {
+interface LeafFiles {
   readonly leaves: readonly string[];
   readonly plugin: readonly string[];
 }

@@ -13,7 +13,7 @@ const MAX_VIEWERS = 16;
 /** So that the place of a viewer that has left the network is freed. */
 const STALLED_MS = 30_000;
 
-export interface MonitorOptions extends Place {
+interface MonitorOptions extends Place {
   /** Adds the map. */
   readonly simulation?: Simulated;
 }

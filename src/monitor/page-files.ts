@@ -16,7 +16,7 @@ const TYPES: Readonly<Record<string, string>> = {
   ".svg": "image/svg+xml",
 };
 
-export interface PageFiles {
+interface PageFiles {
   /** By the path in their URL. No request ever reaches the disk. */
   readonly files: ReadonlyMap<string, { readonly type: string; readonly body: string }>;
   /** The Content-Security-Policy, which keeps the page from asking anyone else for anything. */

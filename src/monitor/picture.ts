@@ -33,7 +33,7 @@ interface Tally {
  * All that the page shows at one time, in bounded memory. Each piece carries the revision at which it last changed,
  * so a viewer that has missed any number of frames needs only one.
  */
-export interface Picture {
+interface Picture {
   revision: number;
   moment: Moment;
   timeS: number;

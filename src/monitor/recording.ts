@@ -3,7 +3,7 @@ import type { Place } from "./monitor-error.js";
 import { windReel } from "./reel.js";
 import { type Route, refuse, sendJson, servePage, type WebServer } from "./web-server.js";
 
-export interface RecordingOptions extends Place {
+interface RecordingOptions extends Place {
   /** Read once, before the page is served. */
   readonly events: AsyncIterable<RuntimeEvent> | Iterable<RuntimeEvent>;
 }

@@ -20,7 +20,7 @@ interface Stretch {
 }
 
 /** A recording that can be shown at any time in it. */
-export interface Reel {
+interface Reel {
   readonly durationS: number;
   /** The latest failures of actions, errors, and ends of runs. */
   readonly marks: readonly Line[];

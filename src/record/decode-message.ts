@@ -9,8 +9,8 @@ export type RecordedEvent = Exclude<RuntimeEvent, { kind: "input" }> & { readonl
 
 export type Start = { readonly kind: "start" } & Omit<Stored<"start">, "rosNs"> & Clocks;
 export type Answer = { readonly kind: "answer" } & Stored<"answer">;
-export type RecordedInput = { readonly kind: "input"; readonly seq: number; readonly input: Input } & Clocks;
-export type Gap = { readonly kind: "gap"; readonly why: string };
+type RecordedInput = { readonly kind: "input"; readonly seq: number; readonly input: Input } & Clocks;
+type Gap = { readonly kind: "gap"; readonly why: string };
 
 export type Decoded = Start | Answer | RecordedInput | Gap | RecordedEvent;
 

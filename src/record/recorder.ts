@@ -14,7 +14,7 @@ const PARTS_IN_CAP = 10;
 /** With the 3 s that goals may take to end, this keeps an exit within the 5 s that `ros2 launch` allows. */
 const CLOSE_MS = 1000;
 
-export interface RecorderOptions {
+interface RecorderOptions {
   readonly store: PartStore;
   /** Of the first part. */
   readonly header: Header;

@@ -29,7 +29,7 @@ export interface ReplayResult {
   readonly unrecorded: readonly string[];
 }
 
-export interface ReplayOptions {
+interface ReplayOptions {
   /** Builds a fresh runtime on the recorded world. */
   readonly start: (start: Start, world: RecordedWorld, observer: Observer) => Promise<Runtime>;
   /** An edited tree has other nodes, so it is judged only by what it does. */

@@ -1,3 +1,4 @@
+import { RecentMap } from "../ros/recent-map.js";
 import type { Failure, GoalSummary, RunOutcome, StatusChange } from "../runtime/events.js";
 import type { RecordedEvent } from "./decode-message.js";
 import type { Recording } from "./find-recordings.js";
@@ -22,7 +23,7 @@ export interface ToldFailure extends Failure, Repeated {
   readonly keys: Readonly<Record<string, string>>;
 }
 
-export interface ToldRetry {
+interface ToldRetry {
   readonly node: string;
   readonly attempt: number;
   readonly of: number;
@@ -85,9 +86,9 @@ export async function readStory(listing: RunListing, later: readonly Recording[]
 class Teller {
   readonly #story: RunStory;
   readonly #running = new Set<IndexedNode>();
-  readonly #failures = new Map<string, ToldFailure>();
-  readonly #halts = new Map<string, Halt & Repeated>();
-  readonly #errors = new Map<string, RunStory["errors"][number]>();
+  readonly #failures = new RecentMap<string, ToldFailure>(KEPT);
+  readonly #halts = new RecentMap<string, Halt & Repeated>(KEPT);
+  readonly #errors = new RecentMap<string, RunStory["errors"][number]>(KEPT);
   readonly #retries = new Map<number, ToldRetry>();
   readonly #goals = new Map<string, ToldGoal>();
   #nodes = new Map<number, IndexedNode>();
@@ -207,10 +208,7 @@ class Teller {
 }
 
 function tally<Item>(items: Map<string, Item & { count: number }>, key: string, item: Item): void {
-  const count = (items.get(key)?.count ?? 0) + 1;
-  items.delete(key);
-  items.set(key, { ...item, count });
-  if (items.size > KEPT) items.delete(items.keys().next().value as string);
+  items.set(key, { ...item, count: (items.get(key)?.count ?? 0) + 1 });
 }
 
 function blackboardKeys(node: IndexedNode | undefined): Record<string, string> {

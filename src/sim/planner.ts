@@ -8,7 +8,7 @@ const SPACING = 0.05;
 const CLEARANCE = 0.3;
 
 /** Why there is no path, as `ComputePathToPose` numbers it. */
-export const PLANNER_ERRORS = { goalOutsideMap: 204, goalOccupied: 206, noPath: 208 } as const;
+const PLANNER_ERRORS = { goalOutsideMap: 204, goalOccupied: 206, noPath: 208 } as const;
 
 /** A* over the world's cells, pulled straight. Gives a pose every 5 cm, or one of `PLANNER_ERRORS`. */
 export function plan(world: World, start: Point2D, goal: Pose2D): Pose2D[] | number {

@@ -65,10 +65,13 @@ describe("a recording", () => {
       .toMatchObject({ ok: true, seconds: 1 });
   });
 
-  it("leaves no file when the tree does not load", async () => {
+  it("leaves no file when the tree does not load, and deletes no older one to make room", async () => {
     const { folder } = scratch();
-    await expect(recordNode("<Misspelt/>", { record: folder })).rejects.toThrow("unknown-node");
-    expect(readdirSync(folder)).toEqual([]);
+    await recordFor(100, FOREVER, { record: folder });
+    const before = readdirSync(folder);
+    const parameters = { record_max_mb: sizeOf(folder) / 2e6 };
+    await expect(recordNode("<Misspelt/>", { record: folder, parameters })).rejects.toThrow("unknown-node");
+    expect(readdirSync(folder)).toEqual(before);
   });
 });
 

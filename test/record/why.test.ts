@@ -54,6 +54,16 @@ describe("why", () => {
     expect(text).toContain("Drive on /drive was cancelled, and has ended");
   });
 
+  it("keeps the 20 latest failures of an endless Retry", async () => {
+    const checks = Array.from({ length: 25 }, (_, n) => `<ScriptCondition name="c${n}" code="false"/>`).join("");
+    const tree = `<Retry num_attempts="-1"><Fallback>${checks}</Fallback></Retry>`;
+    const { failures, retries } = await why.json(await recordFor(200, tree));
+    expect(failures.map(({ node }) => node.split("/").at(-1))).toEqual(
+      Array.from({ length: 20 }, (_, n) => `c${n + 5}`),
+    );
+    expect(retries).toMatchObject([{ of: -1, result: "halted" }]);
+  });
+
   it("sets apart a goal whose end was never confirmed", async () => {
     const { text } = await why(await recordFor(500, "<Drive/>", { graph: graphWith({ drive: { cancel: "refuse" } }) }));
     expect(text).toMatch(/not seen to end\n {2}Drive on \/drive was last unconfirmed\n {4}CANCEL_REFUSED/);

@@ -5,7 +5,7 @@ import { readText, treeFiles } from "../files.js";
 import { loadLeaves } from "../leaf-catalog.js";
 import { UserError } from "../user-error.js";
 
-export interface CheckOptions {
+interface CheckOptions {
   readonly json?: boolean;
   readonly models?: string[];
   readonly leaves?: string[];

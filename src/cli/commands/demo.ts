@@ -21,7 +21,7 @@ import { UserError } from "../user-error.js";
 const FRAME_MS = 50;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export interface DemoOptions {
+interface DemoOptions {
   readonly record?: string;
   /** The monitor's port, where 0 is any free one. */
   readonly monitor?: number;

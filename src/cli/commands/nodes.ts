@@ -4,7 +4,7 @@ import { formatDiagnostic } from "../../xml/diagnostic.js";
 import { loadLeaves } from "../leaf-catalog.js";
 import { UserError } from "../user-error.js";
 
-export interface NodesOptions {
+interface NodesOptions {
   readonly palette?: boolean;
   readonly markdown?: boolean;
   readonly leaves?: string[];

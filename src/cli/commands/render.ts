@@ -9,7 +9,7 @@ import { describeFileError, readText, treeFiles } from "../files.js";
 import { loadLeaves } from "../leaf-catalog.js";
 import { UserError } from "../user-error.js";
 
-export interface RenderOptions {
+interface RenderOptions {
   readonly output?: string;
   /** The ID of the tree to draw, in place of the main one. */
   readonly tree?: string;
@@ -18,14 +18,7 @@ export interface RenderOptions {
 }
 
 /** Errors that leave the shape of a tree clear, so that a tree of someone else's nodes can be drawn. */
-const DRAWABLE = new Set([
-  "unknown-node",
-  "unknown-port",
-
-  "missing-port",
-  "bad-literal",
-  "script-syntax",
-]);
+const DRAWABLE = new Set(["unknown-node", "unknown-port", "missing-port", "bad-literal", "script-syntax"]);
 
 /** Draws a tree as text on stdout, or as SVG in a file. Returns 2 if it cannot be loaded. */
 export async function render(file: string, options: RenderOptions): Promise<number> {

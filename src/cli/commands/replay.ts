@@ -16,7 +16,7 @@ import { startRuntime } from "../start-runtime.js";
 import { UserError } from "../user-error.js";
 import { VERSION } from "../version.js";
 
-export interface ReplayOptions {
+interface ReplayOptions {
   /** Each of these two replaces what was recorded. */
   readonly tree?: string;
   readonly leaves?: readonly string[];

@@ -17,7 +17,7 @@ const STYLES: Readonly<Record<Tone, Style>> = {
 };
 
 /** Where the demo shows itself. */
-export interface Screen {
+interface Screen {
   readonly say: Say;
   /** Call it as time passes. */
   refresh(): void;
