@@ -18,6 +18,7 @@ export function readText(file: string): string {
 export function describeFileError(error: unknown): string {
   const { code, errno, message } = error as NodeJS.ErrnoException;
   if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is not UTF-8 text. Save it as UTF-8";
+  if (code === "EISDIR") return "it is a folder. Name a file";
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 

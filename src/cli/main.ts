@@ -49,7 +49,11 @@ function defineProgram(rosArguments: readonly string[]): Command {
     .description("A behavior-tree executive for ROS 2 robots.")
     .version(VERSION)
     .showSuggestionAfterError()
-    .exitOverride();
+    .exitOverride()
+    .hook("preAction", (_, command) => {
+      if (rosArguments.length === 0 || command.name() === "run") return;
+      throw new UserError(`only "run" takes --ros-args. See "bt-bridge ${command.name()} --help"`);
+    });
 
   program
     .command("demo [scenario]")
@@ -104,7 +108,9 @@ function defineProgram(rosArguments: readonly string[]): Command {
   withLeafOptions(program.command("replay <recording>"))
     .description("feed a recording to a fresh runtime, and report the first difference")
     .option("--tree <file>", "show where this edited tree would first have acted differently")
-    .addOption(monitorOption("instead show it in a browser, with a time slider").conflicts(["tree", "json"]))
+    .addOption(
+      monitorOption("instead show it in a browser, with a time slider").conflicts(["tree", "leaves", "plugin", "json"]),
+    )
     .option("--json", "print one JSON object")
     .action(async (recording, options) => {
       process.exitCode = await (await import("./commands/replay.js")).replay(recording, options);

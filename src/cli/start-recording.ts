@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { FORMAT_VERSION } from "../record/format.js";
@@ -8,7 +8,7 @@ import { RecordingError } from "../record/recording-error.js";
 import { type Setup, tap } from "../record/tap.js";
 import type { LogLevel } from "../runtime/events.js";
 import { describeFileError, treeFiles } from "./files.js";
-import type { StartOptions } from "./start-runtime.js";
+import { newProcessId, type StartOptions } from "./start-runtime.js";
 import { VERSION } from "./version.js";
 
 export type Say = (level: LogLevel, message: string) => void;
@@ -22,7 +22,7 @@ export interface Attached {
 
 /** Opens the recording that the parameter `record` asks for, if it does. Throws a `RecordingError`. */
 export async function startRecording(options: StartOptions, say: Say): Promise<Attached> {
-  const { transport, parameters, settleMs, files = treeFiles, processId = randomBytes(8).toString("hex") } = options;
+  const { transport, parameters, settleMs, files = treeFiles, processId = newProcessId() } = options;
   if (parameters.record === "") return { options, close: async () => {} };
   const maxBytes = parameters.record_max_mb * 1e6;
   const origin = { version: VERSION, node: transport.nodeName, process: processId, started: new Date().toISOString() };

@@ -14,9 +14,13 @@ export interface StartOptions
   readonly parameters: NodeParameters;
 }
 
+export function newProcessId(): string {
+  return randomBytes(8).toString("hex");
+}
+
 /** The one place where a runtime gets its leaves and parts, so that the node, the demo and a replay are alike. */
 export async function startRuntime(options: StartOptions): Promise<Runtime> {
-  const { parameters, processId = randomBytes(8).toString("hex"), files = treeFiles } = options;
+  const { parameters, processId = newProcessId(), files = treeFiles } = options;
   const catalog = await leafSource({ leaves: parameters.leaves, plugin: parameters.plugins });
   const leaves: LeafSource = (world) => {
     const found = catalog(world);

@@ -1,6 +1,6 @@
 import type { NodeOutline, StatusChange } from "../runtime/events.js";
 import type { Recording } from "./find-recordings.js";
-import { readRecording } from "./read-recording.js";
+import { describeGap, readRecording } from "./read-recording.js";
 import { REPLAY_ONLY } from "./recorded-events.js";
 import { indexTree } from "./tree-index.js";
 
@@ -89,7 +89,7 @@ export async function readStats(
       if (entry.kind === "runStarted" && !entry.recap) runs += 1;
       if (entry.kind === "changes" && !entry.recap) for (const change of entry.changes) count(change, entry.stamp);
       if (entry.kind === "gap") {
-        gaps.push(`${recording[0].file}: ${entry.why}`);
+        gaps.push(describeGap(recording, entry.why));
         sinceStamp.clear();
       }
     }

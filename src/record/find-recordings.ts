@@ -31,14 +31,21 @@ export async function findRecordings(places: readonly string[]): Promise<Recordi
     const isFolder = await stat(path).then((found) => found.isDirectory(), cannotRead(path));
     if (isFolder) {
       const found = await partsIn(path, refuseNewer);
-      if (found.length === 0) throw new RecordingError(`the folder ${path} holds no recording of bt_bridge`);
+      if (found.length === 0) {
+        throw new RecordingError(
+          `the folder ${path} holds no recording of bt_bridge. Name the one that has the .mcap files directly in it`,
+        );
+      }
       parts.push(...found);
     } else {
       const fields = await readHeader(path).catch(cannotRead(path));
       refuseNewer(path, fields);
       const header = headerSchema.safeParse(fields).data;
-      if (!header)
-        throw new RecordingError(`${path} is not a recording of bt_bridge. The parameter "record" makes one`);
+      if (!header) {
+        throw new RecordingError(
+          `${path} is not a recording of bt_bridge, or its start is lost. Make one with the parameter "record", or with "demo --record FILE"`,
+        );
+      }
       parts.push({ file: path, header });
       besideFiles.add(dirname(resolve(path)));
     }

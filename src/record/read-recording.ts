@@ -16,7 +16,7 @@ export type Entry = (Decoded | PartEnd) & { readonly wallMs: number };
 
 /**
  * The entries of a recording in order, in memory that does not grow. Whatever is missing or damaged shows as a `gap`,
- * except for the end of a file that was never closed. `skipped` channels are not even parsed.
+ * except for the end of a file that was never closed but holds steps. `skipped` channels are not even parsed.
  */
 export async function* readRecording(recording: Recording, skipped: readonly Channel[] = []): AsyncGenerator<Entry> {
   let nextPart = 1;
@@ -42,6 +42,11 @@ export async function* readRecording(recording: Recording, skipped: readonly Cha
   }
 }
 
+/** For a list of the gaps in several recordings. The reason for a damaged part names its file already. */
+export function describeGap(recording: Recording, why: string): string {
+  return recording.some(({ file }) => why.startsWith(file)) ? why : `${recording[0].file}: ${why}`;
+}
+
 async function* readPart(
   { file, header }: Part,
   skipped: readonly Channel[],
@@ -53,6 +58,7 @@ async function* readPart(
   const text = new TextDecoder();
   let wallMs = Date.parse(header.started);
   let rosNs = 0n;
+  let hasMessages = false;
   let problem: string | undefined;
 
   function takeEntries(entries: Entry[]): void {
@@ -62,6 +68,7 @@ async function* readPart(
         if (Object.hasOwn(CHANNELS, name) && !skipped.includes(name)) channels.set(record.id, name);
       }
       if (record.type !== "Message") continue;
+      hasMessages = true;
       wallMs = Number(record.logTime) / 1e6;
       rosNs = record.publishTime;
       const channel = channels.get(record.channelId);
@@ -82,6 +89,7 @@ async function* readPart(
     yield entries;
     if (problem) break;
   }
+  if (!hasMessages && header.part === 1) problem ??= "ends before its first step. If it is a copy, copy it again";
   if (!reader.done() && !isLast) problem ??= "is cut off";
   if (rosNs > 0n) yield [{ kind: "partEnd", stamp: Number(rosNs) / 1e9, wallMs }];
   if (problem) yield [{ kind: "gap", why: `${file} ${problem}`, wallMs }];

@@ -1,7 +1,7 @@
 import type { RunOutcome } from "../runtime/events.js";
 import type { RecordedEvent } from "./decode-message.js";
 import type { Recording } from "./find-recordings.js";
-import { type Entry, readRecording } from "./read-recording.js";
+import { describeGap, type Entry, readRecording } from "./read-recording.js";
 import { REPLAY_ONLY } from "./recorded-events.js";
 import { RecordingError } from "./recording-error.js";
 
@@ -51,29 +51,37 @@ export function dateMs({ stamp, wallMs }: Entry & { readonly stamp: number }): n
 
 /**
  * The latest run with that id, the last one to have begun by that time, or else the latest of all. It comes with the
- * other runs of its recording. Recordings are read newest first, and no further back than needed.
+ * other runs of its recording, and the gaps of later recordings, which may hide a better choice. Recordings are read
+ * newest first, and no further back than needed.
  */
 export async function chooseRun(
   recordings: readonly Recording[],
   { run, at }: RunChoice,
-): Promise<{ chosen: RunListing; all: RunListing[] }> {
+): Promise<{ chosen: RunListing; all: RunListing[]; laterGaps: string[] }> {
   let seen: RunListing[] = [];
+  const laterGaps: string[] = [];
   let matches: ((listing: RunListing) => boolean) | undefined;
   for (const recording of recordings.toReversed()) {
-    const { runs, endMs } = await listRuns(recording);
+    const { runs, gaps, endMs } = await listRuns(recording);
     matches ??= at === undefined ? ({ id }) => run === undefined || id === run : begunBy(at, endMs);
     const chosen = runs.findLast(matches);
-    if (chosen) return { chosen, all: runs };
+    if (chosen) return { chosen, all: runs, laterGaps };
+    laterGaps.push(...gaps);
     seen = [...runs, ...seen];
   }
   const [first] = seen;
-  if (first === undefined) throw new RecordingError("no run was recorded: the node was never asked to start one");
+  const unread = laterGaps.length > 0 ? `. Not everything could be read: ${laterGaps.join("; ")}` : "";
+  if (first === undefined) {
+    throw new RecordingError(
+      unread ? `no run was found${unread}` : "no run was recorded: the node was never asked to start one",
+    );
+  }
   if (run !== undefined) {
     const ids = [...new Set(seen.slice(-IDS_SHOWN).map(({ id }) => id))].join(", ");
-    throw new RecordingError(`there is no run "${run}". The latest runs are: ${ids}`);
+    throw new RecordingError(`there is no run "${run}". The latest runs are: ${ids}${unread}`);
   }
   const when = `${formatDate(first.startMs)}, ROS time ${first.startStamp.toFixed(3)}`;
-  throw new RecordingError(`no run had begun by ${at}. The first began at ${when}`);
+  throw new RecordingError(`no run had begun by ${at}. The first began at ${when}${unread}`);
 }
 
 /** In this computer's time zone, and in a form that `--at` accepts. */
@@ -81,11 +89,13 @@ export function formatDate(ms: number): string {
   return new Date(ms).toLocaleString("sv-SE");
 }
 
-async function listRuns(recording: Recording): Promise<{ runs: RunListing[]; endMs: number }> {
+async function listRuns(recording: Recording): Promise<{ runs: RunListing[]; gaps: string[]; endMs: number }> {
   const runs: RunListing[] = [];
+  const gaps: string[] = [];
   const count = runCounter();
   let endMs = Date.parse(recording[0].header.started);
   for await (const entry of readRecording(recording, [...REPLAY_ONLY, "changes", "blackboard", "goals"])) {
+    if (entry.kind === "gap") gaps.push(describeGap(recording, entry.why));
     if ("stamp" in entry) endMs = dateMs(entry);
     if (!("tick" in entry)) continue;
     const number = count(entry);
@@ -95,7 +105,7 @@ async function listRuns(recording: Recording): Promise<{ runs: RunListing[]; end
     const current = runs.at(-1);
     if (current && entry.kind === "runEnded") current.outcome = entry.outcome;
   }
-  return { runs, endMs };
+  return { runs, gaps, endMs };
 }
 
 /** A time of day is taken on the day that puts it nearest to `endMs`, looking back rather than ahead. */

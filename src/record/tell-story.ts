@@ -58,7 +58,7 @@ function tellEnding({ run, tree, outcome, seconds, started, reason, running, wai
   }
   return [
     `${subject} never ended: the recording breaks off after ${seconds.toFixed(1)} s.`,
-    "The node was killed, lost its power or its disk, or is still running.",
+    "The node was killed, lost its power or its disk, or is still running; or the file was copied only in part.",
     ...waiting,
     ...section("Running at that point", running, (path) => [path]),
   ];

@@ -148,11 +148,12 @@ describe("a replay catches", () => {
     expect([code, text]).toEqual([1, expect.stringMatching(/first acts differently.*did not use \/dock/s)]);
   });
 
-  it("an edited tree that is not there, rather than use the recorded one of that name", async () => {
+  it("an edited tree that is not there, rather than use the recorded or the shipped one of that name", async () => {
     const file = await recordMission();
     const tree = file.replace("run.mcap", "tree.xml");
     rmSync(tree);
     await expect(replay(file, { tree })).rejects.toThrow(`cannot read ${tree}`);
+    await expect(replay(file, { tree: "navigate.xml" })).rejects.toThrow("cannot read navigate.xml");
   });
 
   it("no fault in an edit that changes nodes but no deed", async () => {
@@ -191,7 +192,6 @@ describe("a file that is not whole", () => {
       expect(result).toMatchObject({ ok: true, reachedExit: false });
       expect(result.seconds).toBeGreaterThan(90 * share - 35);
     }
-    await expect(replay(write("cut.mcap", bytes.subarray(0, 2000)))).rejects.toThrow("ends before its first step");
   });
 
   it("stops at a damaged chunk", async () => {
@@ -210,6 +210,7 @@ describe("a file that is not whole", () => {
 
 describe.each([
   { name: "replay", command: replay },
+  { name: "replay --monitor", command: (file) => replay(file, { monitor: 0 }) },
   { name: "why", command: why },
   { name: "stats", command: (file) => stats([file]) },
 ])("$name rejects", ({ command }) => {
@@ -218,6 +219,15 @@ describe.each([
     damage(file, (bytes) => void bytes.write("2", bytes.indexOf("format") + "format".length + 4));
     await expect(command(file)).rejects.toThrow(/has format 2, and this release reads up to format 1\. Use bt-bridge/);
     await expect(command(join(file, ".."))).rejects.toThrow("has format 2");
+  });
+
+  it.each([
+    { says: "ends before its first step", change: (bytes) => bytes.subarray(0, 2000) },
+    { says: "is damaged", change: (bytes) => void bytes.write("tock", bytes.indexOf('{"kind":"tick"}') + 9) },
+  ])("a file that $says, and so has nothing to read", async ({ says, change }) => {
+    const file = await recordFor(20, FOREVER);
+    damage(file, change);
+    await expect(command(file)).rejects.toThrow(`${file} ${says}`);
   });
 
   it("what is not a recording", async () => {

@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { formatDate } from "../../src/record/runs.js";
 import { serve } from "../runtime/harness.js";
-import { commands, recordFor, recordNode, scratch } from "./support.js";
+import { commands, damage, recordFor, recordNode, scratch } from "./support.js";
 
 const { why } = commands;
 
@@ -139,6 +140,15 @@ describe("choosing a run", () => {
     ]);
     for (const at of ["1025", started, date, date.slice(11)]) expect(await pick({ at })).toBe("7 succeeded");
     expect((await why(file)).text).toContain("Other runs in it: 2, among them a (failed).");
+  });
+
+  it("says so when it passes over a newer recording that cannot be read", async () => {
+    const { folder } = scratch();
+    await recordFor(100, "<AlwaysSuccess/>", { record: join(folder, "old.mcap") });
+    const newer = await recordFor(100, "<AlwaysFailure/>", { record: join(folder, "new.mcap") });
+    damage(newer, (bytes) => bytes.subarray(0, 2000));
+    expect((await why(folder)).text).toMatch(/succeeded.*A later run may be missing: \S*new.mcap ends before/s);
+    await expect(why(folder, { run: "2" })).rejects.toThrow(/no run "2".*new.mcap ends before/);
   });
 
   it("says what there is when nothing matches", async () => {

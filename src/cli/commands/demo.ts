@@ -16,10 +16,10 @@ import { readText, shippedFile } from "../files.js";
 import { nodeParametersSchema } from "../node-parameters.js";
 import { startRecording } from "../start-recording.js";
 import { startRuntime } from "../start-runtime.js";
+import { STOP_SIGNALS } from "../stop-signals.js";
 import { UserError } from "../user-error.js";
 
 const FRAME_MS = 50;
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 interface DemoOptions {
   readonly record?: string;
@@ -66,7 +66,7 @@ export async function demo(name = "blocked", options: DemoOptions = {}): Promise
     runtime.step({ kind: "shutdown", cause: signal, exitCode: 0 });
     onSignal();
   }
-  for (const signal of SIGNALS) process.on(signal, shutDown);
+  for (const signal of STOP_SIGNALS) process.on(signal, shutDown);
   while (exitCode === undefined) {
     const pause = isLive || monitor ? setTimeout(FRAME_MS) : setImmediate();
     graph.advance(FRAME_MS);
@@ -84,7 +84,7 @@ export async function demo(name = "blocked", options: DemoOptions = {}): Promise
     await signalled;
     await monitor.close();
   }
-  for (const signal of SIGNALS) process.off(signal, shutDown);
+  for (const signal of STOP_SIGNALS) process.off(signal, shutDown);
   return exitCode;
 }
 

@@ -8,11 +8,12 @@ import { type Difference, type ReplayResult, replayRecording } from "../../recor
 import { LoadError } from "../../runtime/load-error.js";
 import { printable } from "../../xml/diagnostic.js";
 import type { TreeFiles } from "../../xml/tree-files.js";
-import { findTree, treeFiles } from "../files.js";
+import { treeFiles } from "../files.js";
 import { type NodeParameters, nodeParametersSchema } from "../node-parameters.js";
 import { printLines } from "../print-lines.js";
 import { identifyPlugin } from "../start-recording.js";
 import { startRuntime } from "../start-runtime.js";
+import { STOP_SIGNALS } from "../stop-signals.js";
 import { UserError } from "../user-error.js";
 import { VERSION } from "../version.js";
 
@@ -39,7 +40,7 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
     async start(start, world, observer) {
       const { plugin = [], tree, leaves } = options;
       notes.push(...comparePlugins(start.plugins, plugin));
-      const edits = { ...(tree !== undefined && { tree: findTree(tree) }), ...(leaves && { leaves }) };
+      const edits = { ...(tree !== undefined && { tree }), ...(leaves && { leaves }) };
       const parameters = nodeParametersSchema.safeParse({ ...start.parameters, ...edits, plugins: plugin }).data;
       if (!parameters) throw new UserError(`the parameters in ${file} cannot be used`);
       const files = overlay(world, parameters, options);
@@ -66,8 +67,9 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
 /** The page shows what was recorded, so it needs no plugin, and works without the first part. */
 async function show(recording: Recording, port: number): Promise<number> {
   const { serveRecording } = await import("../../monitor/recording.js");
-  const interrupted = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
   const page = await serveRecording({ port, address: "127.0.0.1", events: recordedEvents(recording) });
+  // Only now, so that Ctrl-C also ends the reading of a long recording.
+  const interrupted = Promise.race(STOP_SIGNALS.map((signal) => once(process, signal)));
   printLines([`${recording[0].file} is shown at ${page.url} until Ctrl-C.`]);
   await interrupted;
   await page.close();

@@ -7,6 +7,7 @@ import { openLog } from "../logger.js";
 import { flattenParameters, readParameters } from "../node-parameters.js";
 import type { Attached } from "../start-recording.js";
 import { startRuntime } from "../start-runtime.js";
+import { STOP_SIGNALS } from "../stop-signals.js";
 
 /** Long enough, on a real graph, to find most goals that an earlier process left running. */
 const SETTLE_MS = 3000;
@@ -38,7 +39,7 @@ export async function run(tree: string | undefined, rosArguments: readonly strin
   }
 
   // These stay installed: under ros2 launch one Ctrl-C arrives twice, and the second must not cut the drain short.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => shutDown(`${signal}.`, 0));
+  for (const signal of STOP_SIGNALS) process.on(signal, () => shutDown(`${signal}.`, 0));
   process.on("uncaughtException", onFault);
 
   try {

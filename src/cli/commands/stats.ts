@@ -1,5 +1,6 @@
 import { type Alternative, type FallbackStats, readStats } from "../../record/fallback-stats.js";
 import { findRecordings } from "../../record/find-recordings.js";
+import { RecordingError } from "../../record/recording-error.js";
 import { printLines } from "../print-lines.js";
 
 const HEADINGS = ["Alternative", "Tries", "Halted", "Success", "Mean time"];
@@ -8,6 +9,7 @@ const HEADINGS = ["Alternative", "Tries", "Halted", "Success", "Mean time"];
 export async function stats(places: readonly string[], options: { readonly json?: boolean } = {}): Promise<number> {
   const recordings = await findRecordings(places);
   const { runs, gaps, fallbacks } = await readStats(recordings);
+  if (runs === 0 && fallbacks.length === 0 && gaps.length > 0) throw new RecordingError(gaps.join("; "));
   if (options.json) {
     console.log(JSON.stringify({ v: 1, recordings: recordings.length, runs, gaps, fallbacks }));
     return 0;

@@ -26,6 +26,11 @@ export async function test(files: string[], options: { json?: boolean }): Promis
 }
 
 async function readTests(file: string): Promise<Test[]> {
+  if (/\.xml$/i.test(file)) {
+    throw new UserError(
+      `${printable(file)} is a tree, and "test" takes a .yaml or .jsonl file of tests. To find a tree's mistakes, use "bt-bridge check"`,
+    );
+  }
   if (/\.ya?ml$/i.test(file)) return (await import("../scenario-file.js")).readScenarioFile(file);
   try {
     return parseCases(readText(file), file).map((testCase) => () => runCase(testCase));

@@ -9,7 +9,7 @@ const OTHERS_SHOWN = 5;
 /** Explains one run of a recording, or of a folder of them. */
 export async function why(place: string, options: RunChoice & { readonly json?: boolean } = {}): Promise<number> {
   const recordings = await findRecordings([place]);
-  const { chosen, all } = await chooseRun(recordings, options);
+  const { chosen, all, laterGaps } = await chooseRun(recordings, options);
   const { node } = chosen.recording[0].header;
   const later = recordings.slice(recordings.indexOf(chosen.recording) + 1);
   const story = await readStory(
@@ -17,10 +17,12 @@ export async function why(place: string, options: RunChoice & { readonly json?: 
     later.filter(([{ header }]) => header.node === node),
   );
   if (options.json) {
-    console.log(JSON.stringify({ v: 1, node, ...story }));
+    console.log(JSON.stringify({ v: 1, node, ...story, laterGaps }));
   } else {
     const source = `From ${story.recording}, recorded by ${node}.`;
-    printLines([...tellStory(story), "", source, ...tellOfOthers(all.filter((run) => run !== chosen))]);
+    const others = tellOfOthers(all.filter((run) => run !== chosen));
+    const doubts = laterGaps.map((gap) => `A later run may be missing: ${gap}.`);
+    printLines([...tellStory(story), "", source, ...others, ...doubts]);
   }
   return 0;
 }

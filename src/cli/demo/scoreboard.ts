@@ -1,3 +1,4 @@
+import { descendants } from "../../render/drawn-node.js";
 import { type Standing, standingAfter } from "../../render/standing.js";
 import type { NodeOutline, RuntimeEvent } from "../../runtime/events.js";
 
@@ -23,8 +24,7 @@ export class Scoreboard {
   #nowSec = 0;
 
   get leaves(): NodeOutline[] {
-    const below = (node: NodeOutline): NodeOutline[] => (node.children.length ? node.children.flatMap(below) : [node]);
-    return this.root ? below(this.root) : [];
+    return this.root ? descendants(this.root).filter(({ children }) => children.length === 0) : [];
   }
 
   score(uid: number): Score {
