@@ -3,12 +3,13 @@ import type { Ticket, Verdict } from "../goals/entry.js";
 import type { Message } from "../ros/message.js";
 import { toStamp } from "../ros/time.js";
 import { checkSpec, type SpecRules } from "./check-spec.js";
-import { defineLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
+import { defineHostedLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
 import type { Ending, Shape, Steps, Values } from "./leaf.js";
 import {
   type Compose,
   judgeAnswer,
   parseMessage,
+  parseOutgoing,
   type Seconds,
   secondsFor,
   serverSaid,
@@ -68,7 +69,7 @@ export function defineActionLeaf<
 >(spec: ActionLeafSpec<Inputs, Outputs, Goal, Feedback, Result>): LeafDefinition {
   checkSpec(spec, RULES);
   const { action } = spec;
-  return defineLeaf({
+  return defineHostedLeaf({
     ...spec,
     inputs: withNamePort(spec.inputs, "server_name", SERVER_NAME, spec.server),
     create(leaf) {
@@ -78,7 +79,7 @@ export function defineActionLeaf<
         const client = leaf.action(action.type, inputs.server_name, spec.resource);
         const timeoutS = secondsFor(spec.timeoutS ?? Infinity, inputs);
         const goal = spec.toGoal(inputs, toStamp(leaf.nowS), leaf.robot);
-        const ticket = client.send(parseMessage(action.goal, goal, "goal") as Message);
+        const ticket = client.send(parseOutgoing(action.goal, goal, "goal"));
         const readFeedback = feedbackReader(ticket, (message) => {
           if (spec.onFeedback) leaf.write(spec.onFeedback(parseMessage(action.feedback, message, "feedback")));
         });

@@ -1,5 +1,5 @@
-import { nearestName } from "../xml/did-you-mean.js";
 import { reservedPort } from "./leaf-names.js";
+import { suggest } from "./suggest.js";
 
 /** What each key of a leaf's spec holds. A `?` marks one that may be left out. */
 export type SpecRules = Readonly<Record<string, `${keyof typeof RULES}${"" | "?"}`>>;
@@ -25,8 +25,7 @@ export function checkSpec(spec: object, ownRules: SpecRules): void {
     throw new TypeError(`the leaf ${typeof given.id === "string" ? given.id : "with no id"}: ${problem}`);
   };
   for (const key of Object.keys(given)) {
-    const meant = Object.hasOwn(rules, key) ? undefined : nearestName(key, Object.keys(rules));
-    if (meant) refuse(`"${key}" is not a setting: did you mean "${meant}"?`);
+    if (!Object.hasOwn(rules, key)) refuse(`"${key}" is not a setting: ${suggest(key, Object.keys(rules))}`);
   }
   for (const [key, rule] of Object.entries(rules)) {
     const value = given[key];
@@ -44,6 +43,12 @@ export function checkSpec(spec: object, ownRules: SpecRules): void {
       refuse(`the port "${port}" must be a zod 4 schema, such as z.number() with z from "bt-bridge"`);
     }
   }
+}
+
+/** Throws unless a leaf's own function gave an object. */
+export function requireObject(value: unknown, what: string): void {
+  if (typeof value === "object" && value !== null) return;
+  throw new TypeError(`${what} must be an object, not ${value}. An arrow function returns one as () => ({ ... })`);
 }
 
 export function isAsync(value: unknown): boolean {

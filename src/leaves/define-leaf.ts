@@ -126,9 +126,16 @@ class LeafNode<Inputs extends Shape, Outputs extends Shape> extends TreeNode {
       if (error instanceof PortError || error instanceof EndpointError || error instanceof SendError) {
         return { code: "BAD_INPUT", message: error.message };
       }
-      throw error;
+      throw withPluginLine(error);
     }
   }
+}
+
+/** Only the file's own name, so that a recording replays from another folder. */
+function withPluginLine(error: unknown): unknown {
+  if (!(error instanceof Error)) return error;
+  const place = /^ +at (?!.*node_modules).*\/([^/]+\.mjs:\d+)/m.exec(error.stack ?? "")?.[1];
+  return place ? new Error(`${error.message} (${place})`, { cause: error }) : error;
 }
 
 function isSteps(started: Ending | Steps): started is Steps {

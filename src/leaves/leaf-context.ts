@@ -4,6 +4,7 @@ import type { Ticket } from "../goals/entry.js";
 import type { Call } from "../goals/service-calls.js";
 import { conform } from "../ros/conform.js";
 import type { Message } from "../ros/message.js";
+import { requireObject } from "./check-spec.js";
 import type { LeafHost, RobotSettings } from "./host.js";
 import type { ActionClient, HostedLeaf, ServiceClient, Shape, TopicReader, Values } from "./leaf.js";
 
@@ -48,6 +49,7 @@ export class LeafContext<Inputs extends Shape, Outputs extends Shape> implements
   }
 
   write(outputs: Readonly<Record<string, unknown>>): void {
+    requireObject(outputs, "its outputs");
     for (const [name, value] of Object.entries(outputs)) {
       const writer = this.#writers.get(name);
       if (!writer) throw new Error(`it wrote "${name}", which is not one of its outputs`);
@@ -63,7 +65,9 @@ export class LeafContext<Inputs extends Shape, Outputs extends Shape> implements
     return this.#setup.attribute(name) !== undefined;
   }
 
-  action(type: string, name: string, resource?: string): ActionClient {
+  action(type: string, name: string, resourceName?: string): ActionClient {
+    // Otherwise a leaf that says "Base" would drive alongside those that say "base".
+    const resource = resourceName?.toLowerCase();
     const server = this.host.open({ kind: "actionClient", type, name });
     return {
       name: server,

@@ -2,9 +2,9 @@ import type { z } from "zod";
 import type { Message } from "../ros/message.js";
 import { toStamp } from "../ros/time.js";
 import { checkSpec, type SpecRules } from "./check-spec.js";
-import { defineLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
+import { defineHostedLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
 import type { Shape } from "./leaf.js";
-import { type Compose, parseMessage, withNamePort } from "./ros-leaf.js";
+import { type Compose, parseOutgoing, withNamePort } from "./ros-leaf.js";
 import { TOPIC_NAME } from "./topic-leaf.js";
 
 export interface PublishLeafSpec<Inputs extends Shape, Data> extends Omit<LeafBasics<Inputs, never>, "outputs"> {
@@ -25,7 +25,7 @@ export function definePublishLeaf<Inputs extends Shape = Record<never, never>, D
 ): LeafDefinition {
   checkSpec(spec, RULES);
   const { type, schema } = spec.message;
-  return defineLeaf({
+  return defineHostedLeaf({
     ...spec,
     inputs: withNamePort(spec.inputs, "topic_name", TOPIC_NAME, spec.topic),
     create(leaf) {
@@ -33,7 +33,7 @@ export function definePublishLeaf<Inputs extends Shape = Record<never, never>, D
       return () => {
         const inputs = leaf.read();
         const publish = leaf.publisher(type, inputs.topic_name, spec.latched);
-        publish(parseMessage(schema, spec.toMessage(inputs, toStamp(leaf.nowS), leaf.robot), "message") as Message);
+        publish(parseOutgoing(schema, spec.toMessage(inputs, toStamp(leaf.nowS), leaf.robot), "message"));
         return "SUCCESS";
       };
     },

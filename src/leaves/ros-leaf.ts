@@ -3,6 +3,7 @@ import { PortError } from "../engine/tree-node.js";
 import type { Trouble } from "../goals/trouble.js";
 import type { Message } from "../ros/message.js";
 import type { Stamp } from "../ros/time.js";
+import { requireObject } from "./check-spec.js";
 import type { RobotSettings } from "./host.js";
 import type { Ending, Shape, Values } from "./leaf.js";
 
@@ -41,6 +42,12 @@ export function parseMessage<Parsed>(schema: z.ZodType<Parsed> | undefined, mess
   if (parsed?.error)
     throw new PortError(`The ${part} does not fit the leaf's schema: ${z.prettifyError(parsed.error)}`);
   return parsed ? parsed.data : (message as Parsed);
+}
+
+/** As `parseMessage`, for what a leaf sends. Nothing at all would go as the type's defaults, such as the map's origin. */
+export function parseOutgoing(schema: z.ZodType | undefined, message: unknown, part: string): Message {
+  requireObject(message, `its ${part}`);
+  return parseMessage(schema, message, part) as Message;
 }
 
 /** Decides on an answer, given what the leaf's requirement, if it has one, made of it. */

@@ -2,12 +2,13 @@ import { z } from "zod";
 import type { Message } from "../ros/message.js";
 import { toStamp } from "../ros/time.js";
 import { checkSpec, type SpecRules } from "./check-spec.js";
-import { defineLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
+import { defineHostedLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
 import type { Shape, Steps, Values } from "./leaf.js";
 import {
   type Compose,
   judgeAnswer,
   parseMessage,
+  parseOutgoing,
   type Requirement,
   type Seconds,
   secondsFor,
@@ -53,7 +54,7 @@ export function defineServiceLeaf<
 >(spec: ServiceLeafSpec<Inputs, Outputs, Request, Response>): LeafDefinition {
   checkSpec(spec, RULES);
   const { service } = spec;
-  return defineLeaf({
+  return defineHostedLeaf({
     ...spec,
     inputs: withNamePort(spec.inputs, "server_name", SERVER_NAME, spec.server),
     create(leaf) {
@@ -62,8 +63,8 @@ export function defineServiceLeaf<
         const inputs = leaf.read();
         const client = leaf.service(service.type, inputs.server_name);
         const timeoutS = secondsFor(spec.timeoutS ?? DEFAULT_TIMEOUT_S, inputs);
-        const request = spec.toRequest?.(inputs, toStamp(leaf.nowS), leaf.robot) ?? {};
-        const call = client.call(parseMessage(service.request, request, "request") as Message);
+        const request = spec.toRequest ? spec.toRequest(inputs, toStamp(leaf.nowS), leaf.robot) : {};
+        const call = client.call(parseOutgoing(service.request, request, "request"));
         for (let sentS = leaf.nowS; call.response === undefined; yield) {
           if (call.trouble) return call.trouble;
           if (call.sentMs === undefined) sentS = leaf.nowS;

@@ -14,7 +14,8 @@ export function smoothedSpeed(host: LeafHost): () => number {
     delivery: "latest",
   });
   host.listen(topic, ({ twist }) => {
-    const velocity = (twist as { twist: { linear: Point2D } }).twist.linear;
+    // A scenario's message has only the fields that its author wrote.
+    const velocity = { x: 0, y: 0, ...(twist as { twist?: { linear?: Point2D } } | undefined)?.twist?.linear };
     recent = recent.filter(({ heardS }) => Math.abs(host.nowS - heardS) <= WINDOW_S);
     recent.push({ heardS: host.nowS, velocity });
   });

@@ -76,6 +76,15 @@ describe("a declared input", () => {
     });
   });
 
+  it.each([
+    ["constants: { text: 1.10 }", { text: "1.10" }],
+    ["constants: { words: [007, True, 1e3], small: 0x10 }", { words: ["007", "True", "1e3"], small: 16 }],
+    ["constants: { header: { frame_id: 01 } }", { header: { frame_id: "01" } }],
+    ["inputs: { dock: text }, ports: { dock: 007 }", { text: "007" }],
+  ])("sends the text in %s as it was written", (rest, message) => {
+    expect(published(rest)).toMatchObject(message);
+  });
+
   it("stamps a header with the ROS time, unless the stamp is given", () => {
     expect(published("constants: { header.frame_id: a }").header).toMatchObject({
       stamp: { sec: 1000 },
@@ -86,8 +95,8 @@ describe("a declared input", () => {
 
   it("takes text by its look where the type is not known", () => {
     const inputs = "inputs: { a: a, b: b, c: c, d: d, e: e }, ports: { e: dock }";
-    const message = published(inputs, 'a="1.5" b="True" c="[1]" d="go" e="7"', { describe: noTypes });
-    expect(message).toEqual({ a: 1.5, b: true, c: [1], d: "go", e: "7" });
+    const message = published(inputs, 'a="1.5" b="True" c="[1]" d="[WARN] go" e="7"', { describe: noTypes });
+    expect(message).toEqual({ a: 1.5, b: true, c: [1], d: "[WARN] go", e: "7" });
   });
 });
 
@@ -186,6 +195,9 @@ describe("a declared topic condition", () => {
 });
 
 describe("a leaf file with mistakes", () => {
+  const hearIf = (condition) =>
+    `A:\n  kind: topic\n  type: lab/msg/All\n  name: a\n  outputs: { f: flag }\n  succeed_if: ${condition}`;
+
   it("reports each in one run, with its place and a fix, and still gives the leaves", () => {
     const { leaves, diagnostics } = declare(`\
 Count:
@@ -235,7 +247,13 @@ Sequence: { kind: service, type: lab/msg/All, name: a, succeed_if: 1 > }
     [say("inputs: { words: text }, ports: { wrods: a }"), "1 unused-port"],
     [say("inputs: { a: constructor }"), "1 unknown-field"],
     [say("inputs: { a: text }, ports: { a: }"), "1 bad-value"],
-    ["A: { kind: topic, type: lab/msg/All, name: a, outputs: { f: flag }, succeed_if: f = 1 }", "1 script-syntax"],
+    [hearIf("f = 1"), "6 script-syntax"],
+    [hearIf("! f"), "6 yaml-syntax"],
+    [hearIf("! (f && f)"), "6 yaml-syntax"],
+    [hearIf("|\n    f > 0\n    f < 2"), "6 script-syntax"],
+    [hearIf("f > 0; f < 2"), "6 script-syntax"],
+    [hearIf("f > 0 and f < 2"), "6 script-syntax"],
+    ["A: { kind: publisher, type: lab/All, name: a }", "1 bad-value"],
   ])("refuses %j", (text, expected) => {
     expect(declare(text).diagnostics.map(({ line, code }) => `${line} ${code}`)).toEqual([expected]);
   });

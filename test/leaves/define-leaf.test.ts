@@ -1,3 +1,4 @@
+import { runInThisContext } from "node:vm";
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
@@ -10,7 +11,7 @@ import {
   z,
 } from "../../src/index.js";
 import { serve, startNode } from "../runtime/harness.js";
-import { ending, publisher } from "./support.js";
+import { describeType, ending, publisher } from "./support.js";
 
 const start = (leaf, xml = `<${leaf.id}/>`, graph = new MemoryGraph()) => startNode(xml, { graph, leaves: [leaf] });
 const action = { id: "Turn", action: { type: "lab/action/Turn" }, server: "turn", toGoal: () => ({}) };
@@ -48,6 +49,12 @@ describe("defineActionLeaf", () => {
     const node = start(defineActionLeaf({ ...action, ...spec }));
     const server = serve(node.graph, "/turn", script);
     expect([ending(node), server.live]).toEqual([code, []]);
+  });
+
+  it("holds a resource whatever the case of its name", () => {
+    const node = start(defineActionLeaf({ ...action, resource: "Base" }), "<Parallel><Drive/><Turn/></Parallel>");
+    const [, turn] = [serve(node.graph, "/drive"), serve(node.graph, "/turn")];
+    expect([ending(node), turn.seen]).toEqual(["RESOURCE_BUSY", []]);
   });
 
   it("cancels its goal when it is halted", () => {
@@ -133,6 +140,18 @@ describe("definePublishLeaf", () => {
     expect([ending(node), node.published("/other"), node.published("/word")]).toEqual(["succeeded", [{ w: "a" }], []]);
   });
 
+  it.each([
+    [{ x: 1 }, "succeeded", [{ x: 1 }]],
+    [{ v: 1 }, "BAD_INPUT", []],
+  ])("checks %j against its type, and leaves the defaults of the rest to the transport", (message, outcome, sent) => {
+    const type = "geometry_msgs/msg/Quaternion";
+    const leaf = definePublishLeaf({ ...publish, message: { type }, toMessage: () => message });
+    const graph = new MemoryGraph();
+    const transport = Object.assign(graph.node("/bt_bridge"), { describe: describeType });
+    const node = startNode("<Say/>", { graph, transport, leaves: [leaf] });
+    expect([ending(node), node.published("/word")]).toEqual([outcome, sent]);
+  });
+
   it("keeps a latched message for a subscriber that comes later", () => {
     const node = start(definePublishLeaf({ ...publish, latched: true, toMessage: () => ({ w: "a" }) }));
     ending(node);
@@ -153,12 +172,33 @@ describe("a definition from plain JavaScript", () => {
     [defineServiceLeaf, { ...service, timeout: 3 }, 'did you mean "timeoutS"'],
     [defineTopicLeaf, { ...topic, maxAgeS: undefined }, '"maxAgeS" is missing'],
     [defineTopicLeaf, { ...topic, succeed_if: () => true }, 'did you mean "succeedIf"'],
+    [defineTopicLeaf, { ...topic, condition: () => false }, /"condition" is not a setting: choose from .*succeedIf/],
+    [defineLeaf, { id: "A", create() {}, onHalt() {} }, '"onHalt" is not a setting'],
     [definePublishLeaf, { ...publish, inputs: { n: "number" } }, 'the port "n" must be a zod 4 schema'],
     [definePublishLeaf, { ...publish, inputs: { name: z.string() } }, 'cannot be named "name"'],
     [defineLeaf, undefined, '"id" is missing'],
     [defineLeaf, { id: "A", kind: "topic", create() {} }, '"kind" must be'],
   ])("is refused, case %#", (define, spec, said) => {
     expect(() => define(spec)).toThrow(said);
+  });
+
+  it.each([
+    ["goal", defineActionLeaf({ ...action, toGoal() {} })],
+    ["request", defineServiceLeaf({ ...service, toRequest() {} })],
+    ["message", definePublishLeaf({ ...publish, toMessage() {} })],
+    ["outputs", defineLeaf({ id: "Write", create: (leaf) => () => leaf.write(5) ?? "SUCCESS" })],
+  ])("ends the run, and sends nothing, if it gives no object as its %s", (part, leaf) => {
+    const node = start(leaf);
+    const server = serve(node.graph, "/turn");
+    expect([ending(node), server.seen, node.published("/word")]).toEqual(["EXCEPTION", [], []]);
+    expect(node.runtime.status.reason.message).toContain(`its ${part} must be an object`);
+  });
+
+  it("has the line of its exception named", () => {
+    const create = runInThisContext("() =>\n() => JSON.parse('{')", { filename: "/robot/plugin.mjs" });
+    const node = start(defineLeaf({ id: "Broken", create }));
+    expect(ending(node)).toBe("EXCEPTION");
+    expect(node.runtime.status.reason.message).toMatch(/JSON.* \(plugin\.mjs:2\)$/);
   });
 
   it("is refused at load if what it runs is async", () => {

@@ -62,6 +62,35 @@ describe("a scenario", () => {
     expect([ok, notes[0]]).toEqual([false, expect.stringContaining('did you mean "work"?')]);
   });
 
+  it.each([
+    ["tests: [{ actions: { wrok: { outcome: aborted } } }]", "test.yaml:5: actions wrok"],
+    ["tests: [{ timeline: [{ at: 0.5, actions: { wrok: off } }] }]", "test.yaml:5: actions wrok"],
+    ["timeline: [{ at: 0.5, services: { work: off } }]", "test.yaml:5: services work"],
+  ])("does not pass without the fault that %s was meant to play", async (script, said) => {
+    const [{ ok, notes }] = await run(`${work}expect: { state: succeeded }\n${script}`);
+    expect([ok, notes[0]]).toEqual([false, expect.stringContaining(`${said}: the tree does not use this name`)]);
+  });
+
+  it("lets a test leave a script at the top of the file unused", async () => {
+    expect(await run(`${work}tests: [{ tree: <AlwaysSuccess/>, expect: { seconds: 0 } }]`)).toMatchObject([
+      { ok: true },
+    ]);
+  });
+
+  it("fails if the node shuts down, whatever it expects", async () => {
+    const [{ ok, notes }] = await run("tree: navigate.xml\ntopics: { /tf: {} }\nexpect: { goals: { follow_path: 0 } }");
+    expect([ok, notes[0]]).toEqual([false, expect.stringContaining("The node shut down")]);
+  });
+
+  it.each([
+    ["{}", 2],
+    ["{ twist: { twist: { linear: { x: 0.5 } } } }", 5],
+  ])("reads the odometry %s, with the rest of its fields as 0", async (message, calls) => {
+    const gate = "tree: <PipelineSequence><SpeedController><Ask/></SpeedController><Work/></PipelineSequence>";
+    const world = `topics: { odom: { message: ${message} } }\nservices: { ask: {} }\nactions: { work: { duration: 4.5 } }`;
+    expect(await run(`${gate}\n${world}\nexpect: { calls: { ask: ${calls} } }`)).toMatchObject([{ notes: [] }]);
+  });
+
   it("records what happened if it expects nothing, in a form that then passes", async () => {
     const [{ ok, actual }] = await run(work);
     expect([ok, actual]).toMatchObject([null, { outcomes: { work: ["succeeded"] }, blackboard: { got: 7 } }]);

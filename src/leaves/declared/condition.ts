@@ -4,9 +4,10 @@ import { compileScript, isTrue } from "../../engine/script/compile.js";
 import { showValue } from "../../engine/values.js";
 import { quoted } from "../../xml/diagnostic.js";
 import { didYouMean } from "../../xml/did-you-mean.js";
+import { suggest } from "../suggest.js";
 import type { Declaration } from "./declaration.js";
 import type { Mapping } from "./mapping.js";
-import { suggest, type YamlFile } from "./yaml-file.js";
+import type { YamlFile } from "./yaml-file.js";
 
 /** True, or why not. It takes the values of the leaf's ports. */
 export type Condition = (values: Readonly<Record<string, unknown>>) => true | string;
@@ -21,6 +22,12 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
   if (!analysis.ok) {
     const fix = "write a condition in the tree's script language, such as level >= min && mode == 'auto'";
     file.error({ path, offset: analysis.offset }, "script-syntax", `in succeed_if: ${analysis.message}`, fix);
+    return undefined;
+  }
+  if (analysis.statements.length > 1) {
+    // The script language needs no ; between statements, so it takes two lines, or "a and b", for several.
+    const message = `succeed_if has ${analysis.statements.length} conditions in a row, and only the last would count`;
+    file.error({ path }, "script-syntax", message, "write && for and, || for or, and ! for not");
     return undefined;
   }
   const placeOf = (name: string): { path: string[]; offset: number } => ({

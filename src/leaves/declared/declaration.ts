@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { quoted } from "../../xml/diagnostic.js";
-import { knownKeys, seconds, type YamlFile } from "./yaml-file.js";
+import type { YamlFile } from "./yaml-file.js";
+import { knownKeys, seconds } from "./yaml-schema.js";
 
 const kind = z.enum(["action", "service", "publish", "topic"]);
-export type LeafKind = z.output<typeof kind>;
+type LeafKind = z.output<typeof kind>;
 
 /** The middle of the name of each kind's ROS type. */
 const TYPE_FOLDERS = { action: "action", service: "srv", publish: "msg", topic: "msg" } as const;
@@ -81,7 +82,9 @@ export function readDeclaration(file: YamlFile, id: string, entry: unknown): Dec
     const message = "a topic leaf answers at once, so it takes no timeout";
     file.error({ path: [id, "timeout"], isKey: true }, "unknown-key", message, "add wait: true, or use max_age");
   }
-  return { ...values, id, kind: leafKind, type: values.type && fullType(file, id, leafKind, values.type) };
+  // A type checked against a guess at the kind would be blamed for the guess.
+  const type = (values.kind ?? kindOfType) && values.type && fullType(file, id, leafKind, values.type);
+  return { ...values, id, kind: leafKind, type };
 }
 
 /** `std_msgs/String` is short for `std_msgs/msg/String`, as it is for `ros2 topic`. */

@@ -15,7 +15,7 @@ import type { PoseReader } from "./field-value.js";
 import { Mapping, type Parts } from "./mapping.js";
 import type { YamlFile } from "./yaml-file.js";
 
-export interface DeclareOptions {
+interface DeclareOptions {
   readonly describe: Transport["describe"];
   readonly poses: PoseReader;
 }

@@ -1,11 +1,11 @@
 import type { FieldSchema, MessageSchema } from "../../ros/message.js";
 import { quoted } from "../../xml/diagnostic.js";
-import { suggest } from "./yaml-file.js";
+import { suggest } from "../suggest.js";
 
 /** Field names and indexes. An empty path is the whole message, and a negative index counts from the end. */
 export type FieldPath = readonly (string | number)[];
 
-export interface PathProblem {
+interface PathProblem {
   readonly message: string;
   readonly fix: string;
 }

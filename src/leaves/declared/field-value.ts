@@ -3,7 +3,7 @@ import { flagFromText, numberFromText, showValue } from "../../engine/values.js"
 import { conform, SendError } from "../../ros/conform.js";
 import type { FieldSchema, Message, MessageSchema, Primitive } from "../../ros/message.js";
 import { toStamp } from "../../ros/time.js";
-import { suggest } from "./yaml-file.js";
+import { suggest } from "../suggest.js";
 
 /** Reads the short forms of a pose, such as `x;y;yaw`. An empty frame is the global one. */
 export type PoseReader = z.ZodType<{ readonly header: Message; readonly pose: unknown }>;
@@ -11,6 +11,7 @@ export type PoseReader = z.ZodType<{ readonly header: Message; readonly pose: un
 export const POSE_STAMPED = "geometry_msgs/msg/PoseStamped";
 const POSE = "geometry_msgs/msg/Pose";
 const TIMES = ["builtin_interfaces/msg/Duration", "builtin_interfaces/msg/Time"];
+const JSON_PREFIX = /^\s*json:/;
 const NOT_FINITE: Readonly<Record<string, number>> = { inf: Infinity, "-inf": -Infinity, nan: NaN };
 
 /** The schema of a port that fills a field, from XML text or from a blackboard value. */
@@ -25,7 +26,14 @@ export function fieldPort(field: FieldSchema, poses: PoseReader): z.ZodType {
 /** The schema of a port whose field's type is not known. Text that looks like a number, a flag or JSON is one. */
 export const untypedPort = converting((raw) => {
   if (typeof raw !== "string") return raw;
-  return /^\s*(true|false)\s*$/i.test(raw) ? flagFromText(raw.toLowerCase()) : (numberFromText(raw) ?? fromJson(raw));
+  if (/^\s*(true|false)\s*$/i.test(raw)) return flagFromText(raw.toLowerCase());
+  try {
+    return numberFromText(raw) ?? fromJson(raw);
+  } catch (error) {
+    // "[WARN] stuck" is text.
+    if (JSON_PREFIX.test(raw)) throw error;
+    return raw;
+  }
 });
 
 /** The schema of a port whose type shows only in its default. */
@@ -115,7 +123,7 @@ function splitText(text: string, separator: string): string[] {
 function fromJson(raw: unknown): unknown {
   if (typeof raw !== "string" || !/^\s*(json:|[[{])/.test(raw)) return raw;
   try {
-    return JSON.parse(raw.replace(/^\s*json:/, ""));
+    return JSON.parse(raw.replace(JSON_PREFIX, ""));
   } catch (error) {
     throw new SendError(`it is not JSON: ${(error as Error).message}`);
   }

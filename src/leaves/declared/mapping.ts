@@ -9,7 +9,8 @@ import { reservedPort } from "../leaf-names.js";
 import type { Declaration } from "./declaration.js";
 import { type FieldPath, findField, parseFieldPath, readField, withField } from "./field-path.js";
 import { fieldPort, POSE_STAMPED, type PoseReader, portLike, typeNameOf, untypedPort } from "./field-value.js";
-import type { YamlFile, YamlPlace } from "./yaml-file.js";
+import type { YamlFile } from "./yaml-file.js";
+import type { YamlPath, YamlPlace } from "./yaml-schema.js";
 
 /** The messages of a leaf's type. Each is undefined where the type is not known. */
 export interface Parts {
@@ -20,7 +21,7 @@ export interface Parts {
   readonly feedback: MessageSchema | undefined;
 }
 
-export interface Output {
+interface Output {
   readonly port: string;
   readonly part: "answer" | "feedback";
   readonly path: FieldPath;
@@ -33,6 +34,9 @@ type Values = Readonly<Record<string, unknown>>;
 
 interface Filling {
   readonly path: FieldPath;
+  /** An input has these two, and a constant does not. */
+  readonly port?: string;
+  readonly field?: FieldSchema | undefined;
   readonly value: (inputs: Values) => unknown;
 }
 
@@ -108,8 +112,11 @@ export class Mapping {
   #addConstant(text: string, given: unknown): void {
     const path = [this.#leaf.id, "constants", text];
     const target = this.#target({ path, isKey: true }, text);
-    // YAML has told a number from a text already.
-    const value = target?.field ? this.#convert({ path }, fieldPort(target.field, this.#poses), given) : given;
+    const field = target?.field;
+    // Where the field is not known, YAML has told a number from a text already.
+    const value = field
+      ? this.#convert({ path }, fieldPort(field, this.#poses), this.#keepText(field, given, path))
+      : given;
     if (target) this.#fillings.push({ path: target.path, value: () => value });
   }
 
@@ -124,14 +131,16 @@ export class Mapping {
       ...schema.meta(),
       description: text === "." ? "The whole message" : `Sets the field ${text}`,
     });
-    if (target) this.#fillings.push({ path: target.path, value: (inputs) => inputs[port] });
+    if (target) this.#fillings.push({ ...target, port, value: (inputs) => inputs[port] });
   }
 
-  #addDefault(port: string, value: unknown): void {
+  #addDefault(port: string, given: unknown): void {
+    const path = [this.#leaf.id, "ports", port];
+    const value = this.#keepText(this.#fillings.find((filling) => filling.port === port)?.field, given, path);
     const known = Object.hasOwn(this.inputs, port) ? this.inputs[port] : undefined;
     const schema = known ?? portLike(value).describe("Read by the leaf's condition");
     const isReference = typeof value === "string" && referencedKey(value, port, 4) !== undefined;
-    if (!isReference) this.#convert({ path: [this.#leaf.id, "ports", port] }, schema, value);
+    if (!isReference) this.#convert({ path }, schema, value);
     const defaultText = typeof value === "object" ? `json:${JSON.stringify(value, bigintsAsText)}` : String(value);
     this.inputs[port] = schema.meta({ ...schema.meta(), defaultText: defaultText.replace(/^(-?)Infinity$/, "$1inf") });
   }
@@ -180,6 +189,21 @@ export class Mapping {
     if (found === undefined || "type" in found) return found;
     this.#file.error(place, "unknown-field", found.message, found.fix);
     return undefined;
+  }
+
+  /** YAML reads `007` and `1.10` as numbers. A text field gets them as they were written. */
+  #keepText(field: FieldSchema | undefined, value: unknown, path: YamlPath): unknown {
+    if (field === undefined || value === null) return value;
+    const { type } = field;
+    if (Array.isArray(value)) return value.map((item, index) => this.#keepText({ type }, item, [...path, index]));
+    if (typeof type === "string") return type.endsWith("string") ? (this.#file.textAt(path) ?? value) : value;
+    if (typeof value !== "object") return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => {
+        const inner = Object.hasOwn(type.fields, key) ? type.fields[key] : undefined;
+        return [key, this.#keepText(inner, item, [...path, key])];
+      }),
+    );
   }
 
   #convert(place: YamlPlace, schema: z.ZodType, value: unknown): unknown {

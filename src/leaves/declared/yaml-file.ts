@@ -1,19 +1,8 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type YAMLError } from "yaml";
-import { z } from "zod";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLError } from "yaml";
+import type { z } from "zod";
 import type { Source } from "../../engine/tree-spec.js";
-import { showValue } from "../../engine/values.js";
-import { type Diagnostic, diagnosticAt, type Finding, quoted } from "../../xml/diagnostic.js";
-import { didYouMean } from "../../xml/did-you-mean.js";
-
-/** The keys and indexes that lead to a value. */
-export type YamlPath = readonly PropertyKey[];
-
-/** A value's place, or with `isKey` that of the key before it. `offset` counts from the start of a text. */
-export interface YamlPlace {
-  readonly path: YamlPath;
-  readonly isKey?: boolean;
-  readonly offset?: number;
-}
+import { type Diagnostic, diagnosticAt, type Finding } from "../../xml/diagnostic.js";
+import { mistakesOf, type YamlPath, type YamlPlace } from "./yaml-schema.js";
 
 const QUOTE_IT = 'check the indentation, and put quotes round a value that holds ": " or [ ], or starts with ! or {';
 const RETYPE_SPACE = "there is a no-break space here, as in text from a web page: type a plain one";
@@ -22,33 +11,6 @@ const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
   DUPLICATE_KEY: "remove or rename one of the two",
   MULTIPLE_DOCS: "remove the line ---",
 };
-const EXPECTED: Readonly<Record<string, string>> = {
-  object: "a map of keys to values",
-  record: "a map of names to values",
-  array: "a list",
-  string: "text",
-  number: "a number",
-  int: "a whole number",
-  boolean: "true or false",
-};
-
-/** A time in seconds, where `.inf` means no limit. */
-export const seconds = z.custom<number>(
-  (value) => typeof value === "number" && value >= 0,
-  "write a number of seconds, with no unit or quotes, or .inf for no limit",
-);
-
-/** A map that answers an unknown key with the one that was probably meant. */
-export function knownKeys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const error = (issue: z.core.$ZodRawIssue): string | undefined =>
-    issue.code === "unrecognized_keys" ? Object.keys(shape).join(", ") : undefined;
-  return z.strictObject(shape, { error });
-}
-
-/** The likeliest of the names, or else all of them. */
-export function suggest(name: string, names: readonly string[]): string {
-  return didYouMean(name, names) ?? (names.length > 0 ? `choose from ${names.join(", ")}` : "there is none: remove it");
-}
 
 /** A YAML file that a user wrote. It collects the mistakes in it, each with its line and column. */
 export class YamlFile {
@@ -71,6 +33,17 @@ export class YamlFile {
       const hasOddSpace = text.slice(pos[0], pos[1] + 1).includes("\u00a0");
       this.#addSyntaxError(pos[0], said, hasOddSpace ? RETYPE_SPACE : (SYNTAX_FIXES[code] ?? QUOTE_IT));
     }
+    visit(this.#document, {
+      Scalar: (_, { tag, range }) => {
+        // YAML takes the "!" of "! pressed" for a tag and drops it, which would turn a condition round.
+        if (tag !== "!" || fatal) return;
+        this.#addSyntaxError(
+          text.lastIndexOf("!", (range?.[0] ?? 0) - 1),
+          "YAML drops this !",
+          "put quotes round the whole value",
+        );
+      },
+    });
     try {
       this.data = fatal ? undefined : this.#document.toJS({ reviver: (_, value) => narrowed(value) });
     } catch (error) {
@@ -102,38 +75,25 @@ export class YamlFile {
   /** Checks the value that stands at `path`. Reports all that is wrong with it, and then gives undefined. */
   check<Value>(schema: z.ZodType<Value>, value: unknown, path: YamlPath): Value | undefined {
     const { data, error } = schema.safeParse(value, { reportInput: true });
-    for (const issue of error?.issues ?? []) this.#report(issue, path);
+    for (const { place, code, message, fix } of mistakesOf(error?.issues ?? [], path, this.name)) {
+      this.error(place, code, message, fix);
+    }
     return data;
   }
 
-  #report(issue: z.core.$ZodIssue, parent: YamlPath): void {
-    const path = [...parent, ...issue.path];
-    const what = quoted(String(path.findLast((step) => typeof step === "string") ?? this.name));
-    if (issue.code === "unrecognized_keys") {
-      for (const key of issue.keys) {
-        const fix = suggest(key, issue.message.split(", "));
-        this.error({ path: [...path, key], isKey: true }, "unknown-key", `unknown key ${quoted(key)}`, fix);
-      }
-      return;
-    }
-    if (issue.code === "invalid_key") {
-      this.error({ path, isKey: true }, "bad-value", `${what} is not a name`, issue.issues[0]?.message ?? "");
-      return;
-    }
-    // Of a union's branches, the one that has the value's own form is the one that the user meant.
-    const meant = issue.code === "invalid_union" ? issue.errors.find((branch) => branch.every(isInside)) : undefined;
-    for (const inner of meant ?? []) this.#report(inner, path);
-    if (meant) return;
-    if (issue.input === undefined) this.error({ path }, "missing-key", `${what} is missing`, fixOf(issue));
-    else this.error({ path }, "bad-value", `${what} cannot be ${showYaml(issue.input)}`, fixOf(issue));
+  /** A single value as it stands in the text, where `007` is not yet 7. */
+  textAt(path: YamlPath): string | undefined {
+    const { node } = this.#walk(path);
+    const value = isAlias(node) ? node.resolve(this.#document) : node;
+    return isScalar(value) ? value.source : undefined;
   }
 
   #addSyntaxError(offset: number, message: string, fix: string): void {
     this.#found.push(diagnosticAt(this.#source, offset, { severity: "error", code: "yaml-syntax", message, fix }));
   }
 
-  /** Where the path leads nowhere, the place of the last key on it. */
-  #offsetOf({ path, isKey, offset = 0 }: YamlPlace): number {
+  /** Where the path leads nowhere there is no node, and the offset is that of the last key on it. */
+  #walk(path: YamlPath): { readonly node?: unknown; readonly keyOffset: number } {
     let node: unknown = this.#document.contents;
     let keyOffset = 0;
     for (const step of path) {
@@ -141,9 +101,14 @@ export class YamlFile {
       const pair = isMap(node) ? node.items.findLast(({ key }) => String(key) === step) : undefined;
       node = isSeq(node) ? node.items[step as number] : pair?.value;
       const marker = pair?.key ?? node;
-      if (!isNode(marker)) return keyOffset;
+      if (!isNode(marker)) return { keyOffset };
       keyOffset = marker.range?.[0] ?? keyOffset;
     }
+    return { node, keyOffset };
+  }
+
+  #offsetOf({ path, isKey, offset = 0 }: YamlPlace): number {
+    const { node, keyOffset } = this.#walk(path);
     if (isKey || !isNode(node) || !node.range) return keyOffset;
     if (!isScalar(node) || offset === 0) return node.range[0];
     const textStart = this.#source.text.slice(node.range[0], node.range[1]).indexOf(String(node.value));
@@ -153,19 +118,4 @@ export class YamlFile {
 
 function narrowed(value: unknown): unknown {
   return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
-}
-
-function isInside(issue: z.core.$ZodIssue): boolean {
-  if (issue.code === "invalid_union" && issue.errors.some((branch) => branch.every(isInside))) return true;
-  return issue.path.length > 0 || issue.code === "unrecognized_keys";
-}
-
-function showYaml(value: unknown): string {
-  return value === null ? "empty" : showValue(value).replace("an object", "a map");
-}
-
-function fixOf(issue: z.core.$ZodIssue): string {
-  if (issue.code === "invalid_value") return suggest(String(issue.input), issue.values.map(String));
-  const isGeneric = issue.code === "invalid_type" && issue.message.startsWith("Invalid input");
-  return isGeneric ? `write ${EXPECTED[issue.expected] ?? issue.expected}` : issue.message;
 }

@@ -1,9 +1,11 @@
-import { asPlainNumber } from "../../engine/values.js";
-import { suggest, type YamlFile } from "../../leaves/declared/yaml-file.js";
+import type { YamlFile } from "../../leaves/declared/yaml-file.js";
+import type { YamlPath } from "../../leaves/declared/yaml-schema.js";
+import { suggest } from "../../leaves/suggest.js";
 import type { Endpoint } from "../../ros/transport.js";
 import { toJsonValue } from "../../runtime/json-codec.js";
+import { focus, matches, type Table } from "./match.js";
 import type { Happened } from "./play-scenario.js";
-import type { Expectation, Scenario } from "./read-scenarios.js";
+import { type Expectation, type Scenario, scriptNames } from "./read-scenarios.js";
 
 export interface ScenarioResult {
   readonly name: string;
@@ -14,11 +16,9 @@ export interface ScenarioResult {
   readonly notes: readonly string[];
 }
 
-type Table = Readonly<Record<string, unknown>>;
-
-const TOLERANCE = 1e-6;
 const LOG_LINES = 25;
 const SHOWN_LENGTH = 400;
+const CRASHED = "The node shut down on an error. Check that each scripted message has the fields that it reads.";
 /** The kind of endpoint that the names under each key stand for. */
 const ENDPOINT_KINDS: Readonly<Record<string, Endpoint["kind"]>> = {
   outcomes: "actionClient",
@@ -34,17 +34,18 @@ export function judgeScenario(file: YamlFile, scenario: Scenario, happened: Happ
   const { name, expect } = scenario;
   const actual = observe(expect ?? everything(happened), happened);
   const json = JSON.parse(toJson(actual));
-  if (expect === undefined) return { name, ok: null, actual: json, notes: [] };
 
-  const notes: string[] = [];
+  const notes: string[] = happened.hasCrashed ? [CRASHED] : [];
+  function note(path: YamlPath, text: string): void {
+    const { line } = file.locate({ path, isKey: true }, { severity: "error", code: "", message: "" });
+    notes.push(`${file.name}:${line}: ${text}`);
+  }
   function compare(keys: readonly string[], expected: unknown, got: unknown, problem?: string): void {
     if (problem === undefined && matches(expected, got)) return;
-    const place = { path: [...scenario.pathOf("expect"), ...keys], isKey: true };
-    const { line } = file.locate(place, { severity: "error", code: "", message: "" });
     const difference = problem ?? `\n  expected ${show(expected)}\n  got      ${show(focus(expected, got))}`;
-    notes.push(`${file.name}:${line}: ${keys.join(" ")}${problem ? ": " : ""}${difference}`);
+    note([...scenario.pathOf("expect"), ...keys], `${keys.join(" ")}${problem ? ": " : ""}${difference}`);
   }
-  for (const [key, expected] of Object.entries(expect)) {
+  for (const [key, expected] of Object.entries(expect ?? {})) {
     const kind = ENDPOINT_KINDS[key];
     if (kind === undefined && key !== "blackboard") {
       compare([key], expected, actual[key]);
@@ -55,13 +56,17 @@ export function judgeScenario(file: YamlFile, scenario: Scenario, happened: Happ
       compare([key, each], wanted, (actual[key] as Table)[each], kind && strayName(each, kind, happened));
     }
   }
-  if (notes.length === 0) return { name, ok: true, actual: json, notes };
+  // Under a misspelt name a fault is never played, and the test would pass without it.
+  for (const { key, name: each, path } of scenario.ownScripts) {
+    const problem = strayName(each, SCRIPT_KINDS[key], happened);
+    if (problem) note(path, `${key} ${each}: ${problem}`);
+  }
+  if (notes.length === 0) return { name, ok: expect ? true : null, actual: json, notes };
 
-  for (const [key, kind] of Object.entries(SCRIPT_KINDS)) {
-    for (const each of Object.keys(scenario[key as keyof typeof SCRIPT_KINDS] ?? {})) {
-      const problem = strayName(each, kind, happened);
-      if (problem) notes.push(`${key} ${each}: ${problem}`);
-    }
+  for (const { key, name: each } of scriptNames(scenario, [])) {
+    const isOwn = scenario.ownScripts.some((own) => own.key === key && own.name === each);
+    const problem = isOwn ? undefined : strayName(each, SCRIPT_KINDS[key], happened);
+    if (problem) notes.push(`${key} ${each}: ${problem}`);
   }
   const log = happened.log.length > LOG_LINES ? ["     ...", ...happened.log.slice(-LOG_LINES)] : happened.log;
   return { name, ok: false, actual: json, notes: [...notes, "The node's log:", ...log] };
@@ -113,35 +118,6 @@ function observe(expect: Expectation, happened: Happened): Table {
   return Object.fromEntries(
     Object.entries(expect).map(([key, names]) => [key, key in whole ? whole[key] : observeAll(key, names as Table)]),
   );
-}
-
-/** A list must match item for item. A map names only the fields that matter, and `{ min, max }` bounds a number. */
-function matches(expected: unknown, actual: unknown): boolean {
-  if (typeof expected === "bigint") return String(expected) === String(actual);
-  const [wanted, got] = [asPlainNumber(expected), asPlainNumber(actual)];
-  if (typeof wanted === "number" && typeof got === "number") {
-    return Object.is(wanted, got) || Math.abs(wanted - got) <= TOLERANCE;
-  }
-  if (!isContainer(wanted)) return wanted === (got ?? null);
-  if (typeof got === "number") {
-    const { min = -Infinity, max = Infinity, ...others } = wanted as Record<string, number>;
-    return Object.keys(others).length === 0 && Object.keys(wanted).length > 0 && got >= min && got <= max;
-  }
-  if (!isContainer(got) || (Array.isArray(wanted) && wanted.length !== got.length)) return false;
-  return Object.entries(wanted).every(([key, value]) => matches(value, got[key]));
-}
-
-/** Leaves out the fields that were not asked about, which in a path can be thousands. */
-function focus(expected: unknown, actual: unknown): unknown {
-  if (!isContainer(expected) || !isContainer(actual)) return actual;
-  if (Array.isArray(actual)) return actual.map((item, index) => focus(expected[index] ?? expected[0], item));
-  const keys = Object.keys(expected);
-  if (!keys.every((key) => key in actual)) return actual;
-  return Object.fromEntries(keys.map((key) => [key, focus(expected[key], actual[key])]));
-}
-
-function isContainer(value: unknown): value is Table {
-  return typeof value === "object" && value !== null;
 }
 
 function toJson(value: unknown): string {

@@ -20,6 +20,7 @@ const ROS_START_S = 1_000_000;
 /** What a scenario's run did. Names are full ones. */
 export interface Happened {
   readonly status: Status;
+  readonly hasCrashed: boolean;
   /** From the run's first tick to its last. */
   readonly seconds: number;
   /** Each as the node's name and the code. */
@@ -83,7 +84,8 @@ export function playScenario(scenario: Scenario, loading: Pick<RuntimeOptions, "
   const { failures, sent, log } = witness;
   const values = new Map(Array.from(runtime.runs.entries(), ([key, { value }]) => [key, value]));
   const cancels = [...witness.cancelled.values()];
-  return { status: runtime.status, seconds, failures, endpoints, sent, cancels, world, values, log };
+  const { status, isExiting: hasCrashed } = runtime;
+  return { status, hasCrashed, seconds, failures, endpoints, sent, cancels, world, values, log };
 }
 
 /** Keeps what an expectation can ask about. */

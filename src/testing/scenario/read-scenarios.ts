@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { rosName } from "../../leaves/declared/declaration.js";
-import { knownKeys, seconds, type YamlFile, type YamlPath } from "../../leaves/declared/yaml-file.js";
+import type { YamlFile } from "../../leaves/declared/yaml-file.js";
+import { knownKeys, seconds, type YamlPath } from "../../leaves/declared/yaml-schema.js";
 import { names, parametersSchema } from "../../runtime/parameters.js";
 
 /** A day of virtual time takes about a minute. */
 const MAX_RUN_S = 86_400;
+const SCRIPT_KEYS = ["actions", "services", "topics"] as const;
 
 const byName = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> => z.record(rosName, value);
 const fields = z.record(z.string(), z.unknown());
@@ -96,16 +98,25 @@ export type GoalScript = z.output<typeof goalScript>;
 export type TopicScript = z.output<typeof topicScript>;
 export type Expectation = z.output<typeof expectation>;
 
+/** A name that has a script, and where that is written. */
+export interface ScriptName {
+  readonly key: (typeof SCRIPT_KEYS)[number];
+  readonly name: string;
+  readonly path: YamlPath;
+}
+
 /** A tree, the world around it, and perhaps what must happen. */
 export interface Scenario extends z.output<typeof test> {
   readonly name: string;
   /** A file, or XML. */
   readonly tree: string;
+  /** The scripts that were written for this test alone. Those at the top of the file may be for another. */
+  readonly ownScripts: readonly ScriptName[];
   /** Where a key of this scenario is written: in its own entry, or else at the top of the file. */
   pathOf(key: keyof typeof setup): YamlPath;
 }
 
-export interface Suite {
+interface Suite {
   readonly leaves: readonly string[];
   readonly plugins: readonly string[];
   readonly scenarios: readonly Scenario[];
@@ -133,9 +144,20 @@ export function readScenarios(file: YamlFile): Suite | undefined {
         services: { ...shared.services, ...own.services },
         topics: { ...shared.topics, ...own.topics },
         blackboard: { ...shared.blackboard, ...own.blackboard },
+        ownScripts: scriptNames(data.tests ? own : shared, ownPath),
         pathOf: (key) => (own[key] === undefined ? [key] : [...ownPath, key]),
       },
     ];
   });
   return { leaves, plugins, scenarios };
+}
+
+/** The names in a test or a change, and in its timeline. */
+export function scriptNames(given: Change & { timeline?: Change[] | undefined }, path: YamlPath): ScriptName[] {
+  return [
+    ...SCRIPT_KEYS.flatMap((key) =>
+      Object.keys(given[key] ?? {}).map((name) => ({ key, name, path: [...path, key, name] })),
+    ),
+    ...(given.timeline ?? []).flatMap((each, index) => scriptNames(each, [...path, "timeline", index])),
+  ];
 }
