@@ -1,4 +1,5 @@
 import type { LeafHost } from "../leaves/host.js";
+import { NAVIGATE_THROUGH_POSES } from "../navigation/nav2-interfaces.js";
 import { smoothedSpeed } from "../navigation/odometry.js";
 import { isPath, nearestPose, pathLength } from "../navigation/path.js";
 import { tfBuffer } from "../navigation/tf-buffer.js";
@@ -18,8 +19,13 @@ export function listenForFeedback(host: LeafHost): void {
   host.sense(smoothedSpeed);
 }
 
-/** Nav2's feedback on a goal that began at `startS`. There is none while the robot's pose is unknown. */
-export function feedbackOf({ link, runs }: Core, settings: NavigatorSettings, startS: number): Message | undefined {
+/** Nav2's feedback on a goal of this action type that began at `startS`. There is none while the robot's pose is unknown. */
+export function feedbackOf(
+  { link, runs }: Core,
+  settings: NavigatorSettings,
+  type: string,
+  startS: number,
+): Message | undefined {
   const pose = link.sense(tfBuffer).robotPose();
   if ("code" in pose) return undefined;
   const path = runs.blackboard.get(settings.path_blackboard_id);
@@ -33,6 +39,6 @@ export function feedbackOf({ link, runs }: Core, settings: NavigatorSettings, st
     estimated_time_remaining: toStamp(canEstimate ? remainingM / speed : 0),
     number_of_recoveries: Math.min(Number(runs.blackboard.get(RECOVERIES_KEY)) || 0, MAX_INT16),
     distance_remaining: remainingM,
-    ...(Array.isArray(goals) && { number_of_poses_remaining: goals.length }),
+    ...(type === NAVIGATE_THROUGH_POSES && Array.isArray(goals) && { number_of_poses_remaining: goals.length }),
   };
 }

@@ -60,7 +60,7 @@ export class GoalServer implements Part {
       runs.stop(CANCELED, `The goal on ${event.action} was cancelled.`);
     }
     if (event.kind !== "tick" || this.#current === undefined) return;
-    const feedback = feedbackOf(this.#core, this.#settings, this.#current.startS);
+    const feedback = feedbackOf(this.#core, this.#settings, this.#current.action.type, this.#current.startS);
     if (feedback) link.send({ kind: "sendFeedback", goalId: this.#current.goalId, feedback });
   }
 
@@ -119,7 +119,7 @@ export class GoalServer implements Part {
       const message = "A newer goal replaced it.";
       this.#results.send({ goalId: old.goalId, type: action.type, status: "aborted", code: 0, message });
       this.#core.log("info", `The goal ${goalId} replaces ${old.goalId}.`);
-      this.#current = { ...next, uptake: new Uptake(tree) };
+      this.#current = { ...next, uptake: new Uptake(tree, action.goalKey) };
     } else {
       this.#start(next);
     }

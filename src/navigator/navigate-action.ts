@@ -12,6 +12,8 @@ import { type NavigatorSettings, suppliedKeys } from "./settings.js";
 export class NavigateAction {
   readonly name: string;
   readonly type: string;
+  /** Where its goals go on the blackboard. */
+  readonly goalKey: string;
   readonly #isToPose: boolean;
   readonly #core: Core;
   readonly #settings: NavigatorSettings;
@@ -23,6 +25,7 @@ export class NavigateAction {
     this.#settings = settings;
     this.#isToPose = name === "navigate_to_pose";
     this.type = this.#isToPose ? NAVIGATE_TO_POSE : NAVIGATE_THROUGH_POSES;
+    this.goalKey = this.#isToPose ? settings.goal_blackboard_id : settings.goals_blackboard_id;
     this.name = core.link.open({ kind: "actionServer", type: this.type, name });
   }
 

@@ -5,22 +5,22 @@ import type { LoadedTree } from "../runtime/tree-loader.js";
 
 /**
  * Watches a running tree take up a goal that has replaced another: first a plan is asked for and made, and then the
- * controller gets a path. A success before that is an arrival at the old goal.
+ * controller gets a path. A success before that is an arrival at the old goal. So is every success of a tree that
+ * drives in another way, since nothing shows which goal it has read.
  */
 export class Uptake {
   readonly #planners: readonly string[];
   readonly #controllers: readonly string[];
   readonly #plans = new Set<GoalId>();
-  #hasPlan: boolean;
+  #hasPlan = false;
   #isDone: boolean;
 
-  constructor({ needs }: LoadedTree) {
+  constructor({ needs, reads }: LoadedTree, goalKey: string) {
     const serversOf = (...types: string[]): string[] =>
       needs.endpoints.filter(({ type }) => types.includes(type)).map(({ name }) => name);
     this.#planners = serversOf(COMPUTE_PATH_TO_POSE, COMPUTE_PATH_THROUGH_POSES);
     this.#controllers = serversOf(FOLLOW_PATH);
-    this.#hasPlan = this.#planners.length === 0;
-    this.#isDone = this.#controllers.length === 0;
+    this.#isDone = this.#controllers.length === 0 && !reads.has(goalKey);
   }
 
   get isDone(): boolean {

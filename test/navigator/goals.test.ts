@@ -28,6 +28,12 @@ describe("a navigator's goal", () => {
     expect(goal.ended().status).toBe("succeeded");
   });
 
+  it("to one pose has no count of poses in its feedback, even if its tree writes the key goals", async () => {
+    const list = `<RemovePassedGoals input_goals="{goal}" output_goals="{goals}"/>`;
+    const { goTo } = await startNavigator({ files: { "plain.xml": document(`<Sequence>${list}<Spin/></Sequence>`) } });
+    expect(Object.keys(goTo(1).ended().feedback)).not.toContain("number_of_poses_remaining");
+  });
+
   it("is put in the global frame when it arrives", async () => {
     const { graph, nav2, send } = await startNavigator();
     nav2.at = { x: 2, y: 0 };
@@ -146,6 +152,34 @@ describe("a second goal", () => {
       expect([goTo(2).ended().status, nav2.at.x]).toEqual(["succeeded", 2]);
     },
   );
+
+  it("is driven to by a tree that read the first goal before its controller had a path", async () => {
+    const files = { "plain.xml": document(`<Sequence><Spin/><NavigateDirect goal="{goal}"/></Sequence>`) };
+    const { nav2, goTo, until } = await startNavigator({ files });
+    let asked = false;
+    nav2.isValid = () => {
+      asked = true;
+      return true;
+    };
+    goTo(1);
+    until(() => asked);
+    expect([goTo(2).ended().status, nav2.at.x]).toEqual(["succeeded", 2]);
+  });
+
+  it.each([
+    ["does", 'order="{goal}"', [1, 2]],
+    ["does not", 'order="{path}"', [undefined]],
+  ])("runs again under a tree of declared leaves only if that reads the goal: it %s", async (_, port, xs) => {
+    const files = {
+      "plain.xml": document(`<Drive ${port}/>`),
+      "leaves.yaml": "Drive: { kind: action, type: nav2_msgs/action/Spin, name: spin, inputs: { order: to } }",
+    };
+    const { graph, nav2, goTo } = await startNavigator({ files, parameters: { leaves: ["leaves.yaml"] } });
+    goTo(1);
+    graph.advance(100);
+    expect(goTo(2).ended().status).toBe("succeeded");
+    expect(nav2.spin.seen.map(({ goal }) => goal.to.pose?.position.x)).toEqual(xs);
+  });
 
   it("aborts the first if it comes 50 ms before that one would arrive", async () => {
     const { nav2, goTo, until } = await startNavigator();
