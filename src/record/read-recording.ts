@@ -89,10 +89,10 @@ async function* readPart(
     yield entries;
     if (problem) break;
   }
-  if (!hasMessages && header.part === 1) problem ??= "ends before its first step. If it is a copy, copy it again";
+  if (!hasMessages && header.part === 1) problem ??= "ends before its first step";
   if (!reader.done() && !isLast) problem ??= "is cut off";
   if (rosNs > 0n) yield [{ kind: "partEnd", stamp: Number(rosNs) / 1e9, wallMs }];
-  if (problem) yield [{ kind: "gap", why: `${file} ${problem}`, wallMs }];
+  if (problem) yield [{ kind: "gap", why: `${file} ${problem}. If it is a copy, copy it again`, wallMs }];
 }
 
 async function* blocksOf(file: string): AsyncGenerator<Buffer> {

@@ -227,7 +227,7 @@ describe.each([
   ])("a file that $says, and so has nothing to read", async ({ says, change }) => {
     const file = await recordFor(20, FOREVER);
     damage(file, change);
-    await expect(command(file)).rejects.toThrow(`${file} ${says}`);
+    await expect(command(file)).rejects.toThrow(new RegExp(`run.mcap ${says}.*copy it again`));
   });
 
   it("what is not a recording", async () => {
