@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { asPlainNumber } from "../engine/values.js";
+import { didYouMean } from "../xml/did-you-mean.js";
 
 /** A JSON object as a Map, in which `__proto__` is a key like any other. */
 function table<Value extends z.ZodType>(value: Value) {
@@ -57,6 +58,11 @@ export class CaseFileError extends Error {}
 /** Reads one case per line, or one JSON document that holds a case or a list of them. */
 export function parseCases(text: string, file: string): Case[] {
   const cases = splitCases(text, file).map(({ place, json }) => {
+    // A case may carry notes of its own, but one with "expects" would only be recorded, and could never fail.
+    for (const key of Object.keys(Object(json)).filter((each) => !Object.hasOwn(testCase.shape, each))) {
+      const fix = didYouMean(key, Object.keys(testCase.shape));
+      if (fix) throw new CaseFileError(`${place}: unknown key "${key}": ${fix}`);
+    }
     const parsed = testCase.safeParse(json);
     if (parsed.success) return parsed.data;
     throw new CaseFileError(`${place}: ${parsed.error.issues.map(describeIssue).join("; ")}`);

@@ -11,7 +11,7 @@ import type { Case, Step } from "./cases.js";
 import { firstDifference, type RecordedStep, type Recording } from "./compare-steps.js";
 import { scriptedLeaf } from "./scripted-leaf.js";
 
-export interface CaseResult {
+interface CaseResult {
   readonly name: string;
   /** Null for a case that expects nothing. */
   readonly ok: boolean | null;

@@ -75,6 +75,7 @@ describe("a file of cases", () => {
   it.each([
     ["", "f: it holds no cases"],
     [`${JSON.stringify(one)}\n{"name":`, "f:2: not JSON"],
+    [JSON.stringify({ ...one, expected: [] }), 'f:1: unknown key "expected": did you mean "expect"?'],
     [JSON.stringify({ ...one, steps: ["tik"] }), 'f:1: steps[0]: expected "tick"'],
     [JSON.stringify({ ...one, steps: [{ advance_ms: -1 }] }), "f:1: steps[0].advance_ms: "],
     [JSON.stringify({ ...one, expect: [{ state: "SUCCESS" }] }), 'expect[0]: Unrecognized key: "state"'],
