@@ -23,7 +23,7 @@ import { onFinish } from "./parts/on-finish.js";
 import { snapshots } from "./parts/snapshots.js";
 import { Readiness } from "./readiness.js";
 import { DRAIN_MS, RunControl } from "./run-control.js";
-import { type LeafSource, type LoadedTree, loadTreeFile } from "./tree-loader.js";
+import { type LeafSource, type LoadedTree, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
 import { TwinGuard } from "./twin-guard.js";
 
 const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, executeTree, diagnostics];
@@ -127,7 +127,7 @@ export class Runtime implements Core {
     this.emit({ kind: "log", level, message });
   }
 
-  load(file: string, treeId?: string, knownKeys: readonly string[] = ["goal", "goals"]): LoadedTree {
+  load(file: string, treeId?: string, knownKeys: readonly string[] = SUPPLIED_KEYS): LoadedTree {
     const { files, leaves } = this.#options;
     const { link, parameters, emit } = this;
     const given = [...knownKeys, ...parameters.blackboard.map(([key]) => key)];

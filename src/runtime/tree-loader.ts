@@ -14,6 +14,9 @@ import type { Link, Needs } from "./link.js";
 import { LoadError } from "./load-error.js";
 import type { Parameters } from "./parameters.js";
 
+/** What `~/goal_pose` and Nav2's navigators put on the blackboard before a run. */
+export const SUPPLIED_KEYS = ["goal", "goals"];
+
 /** Gives every leaf type. It is asked at each load, so that a reload also reads the leaf files again. */
 export type LeafSource = (world: { readonly files: TreeFiles; readonly describe: Transport["describe"] }) => {
   readonly leaves: readonly LeafDefinition[];

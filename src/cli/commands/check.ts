@@ -1,4 +1,5 @@
 import { inspectSpec } from "../../check/load-spec.js";
+import { SUPPLIED_KEYS } from "../../runtime/tree-loader.js";
 import { type Diagnostic, formatDiagnostic } from "../../xml/diagnostic.js";
 import { readPalette } from "../../xml/read-document.js";
 import { readText, treeFiles } from "../files.js";
@@ -11,9 +12,6 @@ interface CheckOptions {
   readonly leaves?: string[];
   readonly plugin?: string[];
 }
-
-/** What `~/goal_pose` and Nav2's navigators put on the blackboard before a run. */
-const SUPPLIED_KEYS = ["goal", "goals"];
 
 /** Prints every mistake in the files. Returns 1 if one is an error, and 2 if a file cannot be read. */
 export async function check(files: string[], options: CheckOptions): Promise<number> {
