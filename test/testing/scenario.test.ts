@@ -77,6 +77,14 @@ describe("a scenario", () => {
     ]);
   });
 
+  it.each([
+    ["goals: { work: 0 }", false],
+    ["goals: { work: 0 }, state: error", true],
+  ])("whose run ends in an exception, and that expects %s, passes: %s", async (expectation, ok) => {
+    const tree = "tree: <Sequence><Script code='a := unset + 1'/><Work/></Sequence>";
+    expect(await run(`${tree}\nexpect: { ${expectation} }`)).toMatchObject([{ ok }]);
+  });
+
   it("fails if the node shuts down, whatever it expects", async () => {
     const [{ ok, notes }] = await run("tree: navigate.xml\ntopics: { /tf: {} }\nexpect: { goals: { follow_path: 0 } }");
     expect([ok, notes[0]]).toEqual([false, expect.stringContaining("The node shut down")]);

@@ -56,6 +56,10 @@ export function judgeScenario(file: YamlFile, scenario: Scenario, happened: Happ
       compare([key, each], wanted, (actual[key] as Table)[each], kind && strayName(each, kind, happened));
     }
   }
+  // "Nothing was sent" would also hold of a run that an exception cut short.
+  if (expect && happened.status.state === "error" && expect.state === undefined && expect.reason === undefined) {
+    note(scenario.pathOf("expect"), "the run ended in an error. If it should, expect state: error");
+  }
   // Under a misspelt name a fault is never played, and the test would pass without it.
   for (const { key, name: each, path } of scenario.ownScripts) {
     const problem = strayName(each, SCRIPT_KINDS[key], happened);
