@@ -24,6 +24,8 @@ export class Link implements LeafHost {
   readonly ledger: Ledger;
   nowS = 0;
   steadyMs = 0;
+  /** When ROS time left zero, where it stands until a simulator's first message. Until then, the present. */
+  clockStartMs = 0;
   readonly #transport: Transport;
   readonly #emit: Emit;
   readonly #calls: ServiceCalls;
@@ -54,8 +56,15 @@ export class Link implements LeafHost {
   }
 
   setClocks({ rosNs, steadyMs }: Clocks): void {
+    const wasZero = this.nowS === 0;
     this.nowS = Number(rosNs) / 1e9;
     this.steadyMs = steadyMs;
+    if (!wasZero) return;
+    this.clockStartMs = steadyMs;
+    // A message that came before the clock is not as old as the simulation.
+    for (const [topic, { message, receivedS }] of this.#latest) {
+      if (receivedS === 0) this.#latest.set(topic, { message, receivedS: this.nowS });
+    }
   }
 
   receive(event: RosEvent): void {

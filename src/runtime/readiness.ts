@@ -41,7 +41,8 @@ export class Readiness {
   missing({ needs, loadedMs }: LoadedTree): string[] {
     const sends = needs.endpoints.some(({ kind }) => kind !== "subscription");
     const inactive = this.#managed.filter((node) => !this.#isActive(node));
-    const unheard = this.#link.steadyMs - loadedMs < GRACE_MS ? needs.waits.map((missing) => missing()) : [];
+    const waitedMs = this.#link.steadyMs - Math.max(loadedMs, this.#link.clockStartMs);
+    const unheard = waitedMs < GRACE_MS ? needs.waits.map((missing) => missing()) : [];
     return [
       ...(this.#twins.hearsRival ? [`the other ${this.#link.nodeName} to exit`] : []),
       ...(sends && !this.#twins.hasSettled ? ["discovery of the ROS graph"] : []),

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { z } from "zod";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
 import { defineTopicLeaf } from "../../src/leaves/topic-leaf.js";
@@ -247,6 +248,36 @@ describe("simulated time", () => {
     graph.clock.resume();
     node.untilState("failed");
     expect(node.of("runEnded")[0].stamp - node.of("runStarted")[0].stamp).toBeCloseTo(5, 1);
+  });
+
+  describe("that starts late, and far from zero", () => {
+    const message = { type: "std_msgs/msg/String", schema: z.object({}) };
+    const Heard = defineTopicLeaf({ id: "Heard", message, topic: "/news", maxAgeS: 1 });
+
+    function waitForSimulator() {
+      const graph = new MemoryGraph({ rosStartSec: null });
+      const node = startNode("<Heard/>", { graph, leaves: [Heard], parameters: { use_sim_time: true } });
+      graph.advance(20_000);
+      return { node, graph, hear: () => node.runtime.step({ kind: "message", topic: "/news", message: {} }) };
+    }
+
+    it("does not age a message that came just before it", () => {
+      const { node, graph, hear } = waitForSimulator();
+      hear();
+      graph.clock.jumpTo(1000);
+      graph.advance(200);
+      expect(node.runtime.status.state).toBe("succeeded");
+    });
+
+    it("is given time for its other topics", () => {
+      const { node, graph, hear } = waitForSimulator();
+      graph.clock.jumpTo(1000);
+      graph.advance(2000);
+      expect(node.runtime.status.waiting_for).toEqual(["a message on /news"]);
+      hear();
+      graph.advance(200);
+      expect(node.runtime.status.state).toBe("succeeded");
+    });
   });
 
   it("halts the run when it jumps back", () => {
