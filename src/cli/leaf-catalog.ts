@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { EnterSafeMode } from "../leaves/enter-safe-mode.js";
 import { navigationLeaves } from "../navigation/leaves.js";
 import { nav2Leaves } from "../navigation/nav2/leaves.js";
+import { installedRoundRobin } from "../navigation/nav2/round-robin.js";
 import type { Transport } from "../ros/transport.js";
 import type { LeafSource } from "../runtime/tree-loader.js";
 import { readText, shippedFile, treeFiles } from "./files.js";
@@ -28,8 +29,11 @@ export async function leafSource(given: LeafFiles): Promise<LeafSource> {
     const { leaves, diagnostics } = withShipped(usersLeaves(world), (file) =>
       readLeafFile(file, readText, world.describe),
     );
-    // A runtime with no types is a simulation or a test, where nothing is to be done about it.
-    return { leaves, diagnostics: diagnostics.filter(({ code }) => code !== "unverified-type") };
+    return {
+      leaves: [installedRoundRobin(world.describe), ...leaves],
+      // A runtime with no types is a simulation or a test, where nothing is to be done about it.
+      diagnostics: diagnostics.filter(({ code }) => code !== "unverified-type"),
+    };
   };
 }
 

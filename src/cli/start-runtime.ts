@@ -1,9 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { installedRoundRobin } from "../navigation/nav2/round-robin.js";
 import { navigator } from "../navigator/navigator.js";
 import { suppliedKeys } from "../navigator/settings.js";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.js";
-import type { LeafSource } from "../runtime/tree-loader.js";
 import { treeFiles } from "./files.js";
 import { leafSource } from "./leaf-catalog.js";
 import type { NodeParameters } from "./node-parameters.js";
@@ -21,11 +19,7 @@ export function newProcessId(): string {
 /** The one place where a runtime gets its leaves and parts, so that the node, the demo and a replay are alike. */
 export async function startRuntime(options: StartOptions): Promise<Runtime> {
   const { parameters, processId = newProcessId(), files = treeFiles } = options;
-  const catalog = await leafSource({ leaves: parameters.leaves, plugin: parameters.plugins });
-  const leaves: LeafSource = (world) => {
-    const found = catalog(world);
-    return { ...found, leaves: [installedRoundRobin(world.describe), ...found.leaves] };
-  };
+  const leaves = await leafSource({ leaves: parameters.leaves, plugin: parameters.plugins });
   const settings = parameters.navigator;
   if (settings === undefined) return new Runtime({ ...options, processId, files, leaves });
   // Null gives a key no value, but tells the checker that one will come.

@@ -51,6 +51,12 @@ describe("a scenario", () => {
     expect(await run(`${work}expect: { ${expectation} }`)).toMatchObject([{ ok: false }]);
   });
 
+  it("has the robot's RoundRobin, which wraps around", async () => {
+    const tree = '<Repeat num_cycles="3"><RoundRobin><Work n="1"/><Work n="2"/></RoundRobin></Repeat>';
+    const expectation = "{ state: succeeded, goals: { work: [{ n: 1 }, { n: 2 }, { n: 1 }] } }";
+    expect(await run(`tree: ${tree}\nactions: { work: {} }\nexpect: ${expectation}`)).toMatchObject([{ ok: true }]);
+  });
+
   it("prints what was expected beside what happened, with the line and the node's log", async () => {
     const [{ notes }] = await run(`${work}expect:\n  state: succeeded\n  outcomes: { work: [canceled] }`);
     expect(notes[0]).toMatch(/test.yaml:6: outcomes work\n +expected \["canceled"\]\n +got +\["succeeded"\]$/);
