@@ -1,11 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { describe, expect } from "vitest";
 import { it, type Rig } from "../ros/support/rig.js";
 import { until } from "../ros/support/until.js";
 import { run, sourcing, start } from "./installs.js";
 
-// The private ROS 2 has no ros2 command. These tests run when a whole one is sourced.
-const hasLaunch = spawnSync("ros2", ["launch", "--help"]).status === 0;
 const LAUNCH = ["ros2", "launch", "bt_bridge", "bt_bridge.launch.py"];
 const TREE = '<root BTCPP_format="4"><BehaviorTree ID="Mine"><Script code="answer := 42"/></BehaviorTree></root>';
 const section = (key: string, values: object) => JSON.stringify({ [key]: { ros__parameters: values } });
@@ -32,7 +29,7 @@ async function parameters(rig: Rig, names: readonly string[], namespace = "/") {
   return Object.fromEntries(names.map((name, index) => [name, values[index].string_value || values[index].bool_value]));
 }
 
-describe.runIf(hasLaunch).concurrent("ros2 launch", () => {
+describe.concurrent("ros2 launch", () => {
   it("with no argument, drives to a goal pose, and on one Ctrl-C cancels and exits with 0", async ({ rig }) => {
     const peer = rig.peer();
     await peer.nav2({ speed: 0 });

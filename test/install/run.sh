@@ -1,7 +1,13 @@
 #!/usr/bin/env bash
 # Installs the checkout in each way that docs/install.md describes, then tests the copies with no network.
-# Usage: run.sh [--distro NAME]. It uses the same ROS 2 as test/ros/run.sh.
+# Usage: run.sh [--launch | --distro NAME]. It uses the same ROS 2 as test/ros/run.sh.
+# --launch adds the tests of `ros2 launch`. They need a sourced ROS 2, since the private one has no ros2 command.
 set -euo pipefail
+suites=(npm.spec colcon.spec)
+if [ "${1:-}" = --launch ]; then
+  ros2 launch --help >/dev/null 2>&1 || { echo "--launch needs a sourced ROS 2 that has ros2 launch." >&2 && exit 2; }
+  suites+=(launch.spec) && shift
+fi
 checkout=$(cd "$(dirname "$0")/../.." && pwd -P)
 ros_run=("$checkout/test/ros/run.sh" "$@" --exec)
 scratch=$(mktemp -d)
@@ -122,4 +128,5 @@ for name in copy_checkout borrow_ros npm_start npm_pack tarball_in_project git_i
   add_ros_to_global colcon_plain colcon_again colcon_merge colcon_symlink; do
   step $name
 done
-BT_BRIDGE_INSTALLS=$scratch "${ros_run[@]}" node_modules/.bin/vitest run --config test/install/vitest.config.ts
+BT_BRIDGE_INSTALLS=$scratch "${ros_run[@]}" node_modules/.bin/vitest run --config test/install/vitest.config.ts \
+  "${suites[@]}"
