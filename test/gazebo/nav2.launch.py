@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
 from launch import LaunchDescription
+from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node, SetParameter
 
 SERVERS = {
@@ -19,7 +20,7 @@ def generate_launch_description() -> LaunchDescription:
     stock = Path(get_package_share_directory("nav2_bringup"), "params", "nav2_params.yaml")
     return LaunchDescription(
         [
-            SetParameter("use_sim_time", True),
+            SetParameter("use_sim_time", LaunchConfiguration("use_sim_time", default="true")),
             # The bridge takes Twist, which is no longer the default after Jazzy.
             SetParameter("enable_stamped_cmd_vel", False),
             *(
