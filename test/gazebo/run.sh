@@ -30,16 +30,7 @@ fi
 # with-gazebo.sh puts these back, because Gazebo's Python and libraries need not be those of ROS.
 export GAZEBO_PATH=$PATH GAZEBO_LIBRARY_PATH=${LD_LIBRARY_PATH:-} GAZEBO_PYTHONPATH=${PYTHONPATH:-}
 if ! { gz sim --force-version 9 --help && python3 -c 'import gz.transport14, gz.msgs11'; } >/dev/null 2>&1; then
-  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/bt-bridge/gazebo
-  if [ ! -f "$prefix/installed" ]; then
-    command -v micromamba >/dev/null ||
-      fail "Install Gazebo Ionic with its Python bindings, or micromamba so that this script can fetch it."
-    echo "Installing Gazebo Ionic from conda-forge in $prefix. It takes about 3 GB." >&2
-    rm -rf "$prefix"
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-      python=3.11 gz-sim9 gz-transport14-python gz-msgs11-python mesalib >&2
-    touch "$prefix/installed"
-  fi
+  prefix=$("$here/install-gazebo.sh")
   GAZEBO_PATH=$prefix/bin:$PATH GAZEBO_LIBRARY_PATH='' GAZEBO_PYTHONPATH=''
   # The lidar and the camera render in software.
   export __EGL_VENDOR_LIBRARY_DIRS=$prefix/share/glvnd/egl_vendor.d
