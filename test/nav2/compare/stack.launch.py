@@ -12,6 +12,9 @@ SERVERS = Path(__file__).parents[2] / "gazebo" / "nav2.launch.py"
 
 def generate_launch_description() -> LaunchDescription:
     sandbox = Path(get_package_share_directory("nav2_bringup"), "maps", "tb3_sandbox.yaml")
+    # Rates like a TurtleBot 3's. At its default rates the simulator needs much of a core, and loses time without it.
+    rates = {"update_duration": 1 / 30, "scan_publish_dur": 0.2, "scan_range_max": 3.5}
+    simulator = Node(package="nav2_loopback_sim", executable="loopback_simulator", parameters=[rates])
     return LaunchDescription(
         [
             *(
@@ -30,7 +33,7 @@ def generate_launch_description() -> LaunchDescription:
                 parameters=[{"autostart": True, "node_names": ["map_server"]}],
             ),
             # The simulator asks for the map only once.
-            TimerAction(period=5.0, actions=[Node(package="nav2_loopback_sim", executable="loopback_simulator")]),
+            TimerAction(period=5.0, actions=[simulator]),
             IncludeLaunchDescription(str(SERVERS), launch_arguments={"use_sim_time": "false"}.items()),
         ]
     )
