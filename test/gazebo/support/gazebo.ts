@@ -5,20 +5,25 @@ import { promisify } from "node:util";
 import type { Point2D } from "../../../src/navigation/pose.js";
 import { suiteFile } from "./room.js";
 
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 90_000;
+const ANSWER_MS = 5000;
 /** Where the overhead camera saves, from the folder that Gazebo and the tests both start in. */
 const FRAMES = "frames";
 
 function gz(...args: string[]) {
-  const options = { timeout: 2 * PATIENCE_MS, maxBuffer: Infinity };
+  const options = { timeout: PATIENCE_MS, maxBuffer: Infinity };
   return promisify(execFile)(suiteFile("with-gazebo.sh"), ["gz", ...args], options);
 }
 
+/** Gazebo now and then loses an answer. None of these requests does anything the second time, so it is asked again. */
 async function ask(service: string, type: string, request: string) {
   const types = ["--reqtype", `gz.msgs.${type}`, "--reptype", "gz.msgs.Boolean"];
   const name = `/world/room/${service}`;
-  const { stdout, stderr } = await gz("service", "-s", name, ...types, "--timeout", `${PATIENCE_MS}`, "-r", request);
-  if (!stdout.includes("true")) throw new Error(`Gazebo refused ${service} ${request}: ${stdout}${stderr}`);
+  for (const startMs = Date.now(); ; ) {
+    const { stdout, stderr } = await gz("service", "-s", name, ...types, "--timeout", `${ANSWER_MS}`, "-r", request);
+    if (stdout.includes("true")) return;
+    if (Date.now() - startMs > PATIENCE_MS) throw new Error(`Gazebo refused ${service} ${request}: ${stdout}${stderr}`);
+  }
 }
 
 /** Changes the running world, and remembers what it added. */
