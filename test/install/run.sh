@@ -124,9 +124,14 @@ colcon_symlink() {
   rm -r "$scratch/app"
 }
 
-for name in copy_checkout borrow_ros npm_start npm_pack tarball_in_project git_in_project tarball_global \
-  add_ros_to_global colcon_plain colcon_again colcon_merge colcon_symlink; do
-  step $name
-done
+steps() {
+  for name in "$@"; do step "$name"; done
+}
+
+steps copy_checkout borrow_ros npm_start npm_pack
+steps colcon_plain colcon_again colcon_merge colcon_symlink &
+colcon=$!
+steps tarball_in_project git_in_project tarball_global add_ros_to_global
+wait "$colcon"
 BT_BRIDGE_INSTALLS=$scratch "${ros_run[@]}" node_modules/.bin/vitest run --config test/install/vitest.config.ts \
   "${suites[@]}"

@@ -58,7 +58,8 @@ use_test_interfaces() {
     echo "Building the test interfaces." >&2
     rm -rf "$overlay/src" && mkdir -p "$overlay/src" && cp -Rp "$here/interfaces/interfaces.cmake" "${missing[@]}" "$overlay/src"
     [ ! -d "$overlay/src/nav2_msgs" ] || quietly patch -p1 -d "$overlay/src" -i "$changes"
-    quietly env -C "$overlay" colcon build --merge-install --cmake-args -DBUILD_TESTING=OFF
+    # Left to colcon, make would use one core as soon as anything else is running.
+    quietly env -C "$overlay" MAKEFLAGS="-j$(nproc)" colcon build --merge-install --cmake-args -DBUILD_TESTING=OFF
     echo "$inputs" >"$overlay/inputs"
   fi
   export AMENT_PREFIX_PATH=$overlay/install:$AMENT_PREFIX_PATH CMAKE_PREFIX_PATH=$overlay/install:${CMAKE_PREFIX_PATH:-}
