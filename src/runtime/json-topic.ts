@@ -4,11 +4,18 @@ import type { Link } from "./link.js";
 
 export const STRING = "std_msgs/msg/String";
 
-/** Opens an output topic, and gives the function that publishes one JSON object on it. */
-export function jsonPublisher(link: Link, name: string, latched: boolean): (moment: Moment, body: object) => void {
+/** Opens an output topic, and gives the function that publishes one JSON object, never an empty one, on it. */
+export function jsonPublisher<Body extends object>(
+  link: Link,
+  name: string,
+  latched: boolean,
+  stringify: (body: Body) => string = JSON.stringify,
+): (moment: Moment, body: Body) => void {
   const topic = link.open({ kind: "publisher", type: STRING, name, latched });
-  return ({ run, tick, stamp }, body) =>
-    link.send({ kind: "publish", topic, message: { data: JSON.stringify({ v: 1, run, tick, stamp, ...body }) } });
+  return ({ run, tick, stamp }, body) => {
+    const data = `${JSON.stringify({ v: 1, run, tick, stamp }).slice(0, -1)},${stringify(body).slice(1)}`;
+    link.send({ kind: "publish", topic, message: { data } });
+  };
 }
 
 /** The JSON object in a `std_msgs/String`, or else what is wrong with it. */

@@ -311,6 +311,16 @@ describe("simulated time", () => {
 });
 
 describe("outputs", () => {
+  it("carry each tick's own changes, whether they repeat the last tick's or not", () => {
+    const check = '<ForceSuccess><ScriptCondition code="n < 4 || n == 7"/></ForceSuccess>';
+    const xml = `<ReactiveSequence><Script code="n += 1"/>${check}${LONG}</ReactiveSequence>`;
+    const node = startNode(xml, { parameters: { blackboard: [["n", 0]] } });
+    node.graph.advance(200);
+    const made = node.of("changes").map(({ tick, changes }) => [tick, changes]);
+    expect(made.length).toBeGreaterThan(8);
+    expect(node.published("~/events").map(({ tick, events }) => [tick, events])).toEqual(made);
+  });
+
   it("limit the rate of the blackboard, and always carry the last change", () => {
     const node = startNode('<Retry num_attempts="52" current_attempt="{k}"><AlwaysFailure/></Retry>');
     node.graph.advance(3000);
