@@ -6,20 +6,25 @@ const IMPORTS = {
   render: ["xml"],
   ros: [],
   goals: ["ros"],
-  leaves: ["xml", "goals"],
-  navigation: ["leaves"],
-  runtime: ["check", "leaves"],
-  navigator: ["runtime", "navigation"],
+  nodes: ["xml", "goals"],
+  geometry: ["nodes"],
+  "nav2/nodes": ["geometry"],
+  navigation: ["geometry"],
+  runtime: ["check", "nodes"],
+  "nav2/navigator": ["runtime", "geometry"],
   "adapters/rcl": ["ros"],
   "adapters/memory": ["ros"],
-  sim: ["navigation", "adapters/memory"],
+  sim: ["geometry", "adapters/memory"],
   record: ["runtime"],
   monitor: ["runtime", "render"],
   testing: ["runtime", "adapters/memory"],
 };
 
 /** These read no clock and do no I/O, which is what makes a replay exact. biome.json bans the globals that would. */
-const PURE = ["engine", "xml", "check", "render", "ros", "goals", "leaves", "navigation", "runtime", "navigator"];
+const PURE = ["engine", "xml", "check", "render", "ros", "goals", "nodes", "geometry", "navigation", "runtime", "nav2"];
+
+/** These may also import the files at the top of nav2/, which name its interfaces and know its releases. */
+const KNOWS_NAV2 = ["nav2/nodes", "nav2/navigator", "navigation", "sim"];
 
 const reach = (folder) => [folder, ...IMPORTS[folder].flatMap(reach)];
 const within = (folders) => `^src/(${[...new Set(folders)].join("|")})/`;
@@ -30,7 +35,10 @@ module.exports = {
       name: `layer-${folder.replace("/", "-")}`,
       severity: "error",
       from: { path: within([folder]) },
-      to: { path: "^src/", pathNot: within(reach(folder)) },
+      to: {
+        path: "^src/",
+        pathNot: [within(reach(folder)), ...(KNOWS_NAV2.includes(folder) ? ["^src/nav2/[^/]+$"] : [])],
+      },
     })),
     { name: "nothing-imports-cli", severity: "error", from: { pathNot: "^src/cli/" }, to: { path: "^src/cli/" } },
     {

@@ -3,13 +3,13 @@ project(bt_bridge NONE)
 find_package(ament_cmake REQUIRED)
 
 set(app ${CMAKE_BINARY_DIR}/app)
-add_custom_target(app ALL COMMAND sh ${CMAKE_SOURCE_DIR}/launch/stage.sh ${app} VERBATIM)
+add_custom_target(app ALL COMMAND sh ${CMAKE_SOURCE_DIR}/scripts/stage.sh ${app} VERBATIM)
 
 install(DIRECTORY config DESTINATION share/${PROJECT_NAME})
-install(DIRECTORY launch DESTINATION share/${PROJECT_NAME} PATTERN *.sh EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(PROGRAMS launch/bt_bridge DESTINATION lib/${PROJECT_NAME})
+install(DIRECTORY launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS scripts/bt_bridge DESTINATION lib/${PROJECT_NAME})
 # Not install(DIRECTORY): under --symlink-install that links each of thousands of files by a process of its own.
-install(CODE "execute_process(COMMAND sh \"${CMAKE_SOURCE_DIR}/launch/install-app.sh\" \"${app}\"
+install(CODE "execute_process(COMMAND sh \"${CMAKE_SOURCE_DIR}/scripts/install-app.sh\" \"${app}\"
   \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/${PROJECT_NAME}/app\" COMMAND_ERROR_IS_FATAL ANY)")
 
 ament_package()

@@ -4,19 +4,19 @@ import { buildTree } from "./engine/build-tree.js";
 import { Clock } from "./engine/clock.js";
 import type { NodeManifest } from "./engine/manifest.js";
 import type { TickResult } from "./engine/status.js";
-import type { LeafDefinition } from "./leaves/define-leaf.js";
-import type { LeafHost } from "./leaves/host.js";
+import type { LeafDefinition } from "./nodes/define-leaf.js";
+import type { LeafHost } from "./nodes/host.js";
 import { EndpointError } from "./ros/transport.js";
 import { type Diagnostic, formatDiagnostic } from "./xml/diagnostic.js";
 import type { TreeFiles } from "./xml/tree-files.js";
 
 export { z } from "zod";
 export { TickError } from "./engine/tick-error.js";
-export { defineActionLeaf } from "./leaves/action-leaf.js";
-export { defineLeaf } from "./leaves/define-leaf.js";
-export { definePublishLeaf } from "./leaves/publish-leaf.js";
-export { defineServiceLeaf } from "./leaves/service-leaf.js";
-export { defineTopicLeaf } from "./leaves/topic-leaf.js";
+export { defineActionLeaf } from "./nodes/action-leaf.js";
+export { defineLeaf } from "./nodes/define-leaf.js";
+export { definePublishLeaf } from "./nodes/publish-leaf.js";
+export { defineServiceLeaf } from "./nodes/service-leaf.js";
+export { defineTopicLeaf } from "./nodes/topic-leaf.js";
 export type { Diagnostic, LeafDefinition, TickResult, TreeFiles };
 
 export interface LoadTreeOptions {

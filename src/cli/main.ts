@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { UserError } from "../app/user-error.js";
+import { VERSION } from "../app/version.js";
 import { MonitorError } from "../monitor/monitor-error.js";
 import { RecordingError } from "../record/recording-error.js";
 import { EndpointError } from "../ros/transport.js";
 import { LoadError } from "../runtime/load-error.js";
 import { printable } from "../xml/diagnostic.js";
-import { UserError } from "./user-error.js";
-import { VERSION } from "./version.js";
 
 const EXIT_USAGE = 2;
 const MAX_PORT = 65535;
@@ -150,7 +150,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
   } else if (error instanceof RecordingError) {
-    const cause = error.cause ? `: ${(await import("./files.js")).describeFileError(error.cause)}` : "";
+    const cause = error.cause ? `: ${(await import("../app/files.js")).describeFileError(error.cause)}` : "";
     process.stderr.write(`bt-bridge: ${printable(error.message + cause)}\n`, () => process.exit(EXIT_USAGE));
   } else if (error instanceof Error && MISTAKES.some((kind) => error instanceof kind)) {
     // Diagnostics begin with their place, where editors look for it.

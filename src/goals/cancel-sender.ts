@@ -1,8 +1,8 @@
 import type { Command, GoalId } from "../ros/transport.js";
 import { CancelLine } from "./cancel-line.js";
-import type { Discovery } from "./discovery.js";
-import type { Entry } from "./entry.js";
 import { type Goal, isUnwanted } from "./goal.js";
+import type { Entry } from "./ledger-entry.js";
+import type { Discovery } from "./server-presence.js";
 
 const CANCEL_PERIOD_MS = 250;
 

@@ -1,5 +1,5 @@
 import type { GoalId, TerminalStatus } from "../ros/transport.js";
-import { cancelUnconfirmed, noAccept, rejected, type Trouble } from "./trouble.js";
+import { cancelUnconfirmed, noAccept, rejected, type Trouble } from "./failure-reason.js";
 
 export type GoalState = "queued" | "sent" | "active" | "withdrawn" | "canceling" | "unconfirmed" | "closed";
 

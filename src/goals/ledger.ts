@@ -1,12 +1,12 @@
 import { RecentMap } from "../ros/recent-map.js";
 import type { Command, GoalId, GoalStatus, RosEvent } from "../ros/transport.js";
 import { CancelSender } from "./cancel-sender.js";
-import type { Discovery } from "./discovery.js";
-import { type Entry, type GoalRequest, newEntry, type Ticket, type Verdict } from "./entry.js";
+import { canceledByTree, lateAccept, leftover, notSendable, serverLost } from "./failure-reason.js";
 import { type Goal, type GoalEvent, queuedGoal, transition } from "./goal.js";
 import type { GoalIds } from "./goal-id.js";
+import { type Entry, type GoalRequest, newEntry, type Ticket, type Verdict } from "./ledger-entry.js";
 import { admit } from "./queue.js";
-import { canceledByTree, lateAccept, leftover, notSendable, serverLost } from "./trouble.js";
+import type { Discovery } from "./server-presence.js";
 
 const RESULT_RETRY_MS = 1000;
 const RESULT_DEADLINE_MS = 5000;

@@ -1,8 +1,8 @@
 import { MAX_IN_FLIGHT } from "./cancel-line.js";
-import type { Discovery } from "./discovery.js";
-import type { Entry } from "./entry.js";
+import { queueExpired, resourceHeld, serverAbsent, type Trouble } from "./failure-reason.js";
 import { isUnwanted } from "./goal.js";
-import { queueExpired, resourceHeld, serverAbsent, type Trouble } from "./trouble.js";
+import type { Entry } from "./ledger-entry.js";
+import type { Discovery } from "./server-presence.js";
 
 const QUEUE_MS = 30_000;
 

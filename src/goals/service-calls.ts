@@ -1,8 +1,8 @@
 import type { Message } from "../ros/message.js";
 import type { Command, RosEvent } from "../ros/transport.js";
 import { MAX_IN_FLIGHT } from "./cancel-line.js";
-import type { Discovery } from "./discovery.js";
-import { notSendable, serverAbsent, serverLost, type Trouble } from "./trouble.js";
+import { notSendable, serverAbsent, serverLost, type Trouble } from "./failure-reason.js";
+import type { Discovery } from "./server-presence.js";
 
 /** A caller's view of one service call. How long to wait for the response is the caller's affair. */
 export interface Call {

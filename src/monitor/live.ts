@@ -4,8 +4,8 @@ import type { Observer } from "../runtime/events.js";
 import { HEARTBEAT_MS, type LiveFrame, type MapView } from "./frame.js";
 import { type Simulated, viewMap } from "./map.js";
 import type { Place } from "./monitor-error.js";
-import { reportNews } from "./news.js";
-import { advance, applyNews, emptyPicture, frameSince, setSection } from "./picture.js";
+import { reportNews } from "./view-event.js";
+import { advance, applyNews, emptyPicture, frameSince, setSection } from "./view-state.js";
 import { refuse, servePage, type WebServer } from "./web-server.js";
 
 const FRAME_MS = 100;

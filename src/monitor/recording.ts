@@ -1,6 +1,6 @@
 import type { RuntimeEvent } from "../runtime/events.js";
 import type { Place } from "./monitor-error.js";
-import { windReel } from "./reel.js";
+import { windReel } from "./seekable-recording.js";
 import { type Route, refuse, sendJson, servePage, type WebServer } from "./web-server.js";
 
 interface RecordingOptions extends Place {

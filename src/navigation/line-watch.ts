@@ -1,8 +1,8 @@
+import type { Trouble } from "../goals/failure-reason.js";
 import type { Call } from "../goals/service-calls.js";
-import type { Trouble } from "../goals/trouble.js";
-import type { LeafHost } from "../leaves/host.js";
-import type { ServiceClient } from "../leaves/leaf.js";
-import { timedOut } from "../leaves/ros-leaf.js";
+import type { LeafHost } from "../nodes/host.js";
+import type { ServiceClient } from "../nodes/leaf.js";
+import { timedOut } from "../nodes/ros-leaf.js";
 import type { Message } from "../ros/message.js";
 
 const PERIOD_S = 0.2;

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { endingOf, feedbackReader } from "../leaves/action-leaf.js";
-import { defineHostedLeaf } from "../leaves/define-leaf.js";
-import type { LeafHost } from "../leaves/host.js";
-import type { HostedLeaf, Steps } from "../leaves/leaf.js";
+import { headingRad, type Point2D, type PoseStamped, toPoseMessage } from "../geometry/pose.js";
+import { posesPort, type Waypoint } from "../geometry/pose-port.js";
+import { tfBuffer } from "../geometry/tf-buffer.js";
+import { BASE, NAV2_ERRORS, NAVIGATE_THROUGH_POSES, NAVIGATE_TO_POSE, poseList } from "../nav2/interfaces.js";
+import { endingOf, feedbackReader } from "../nodes/action-leaf.js";
+import { defineHostedLeaf } from "../nodes/define-leaf.js";
+import type { LeafHost } from "../nodes/host.js";
+import type { HostedLeaf, Steps } from "../nodes/leaf.js";
 import { toStamp } from "../ros/time.js";
-import { BASE, NAV2_ERRORS, NAVIGATE_THROUGH_POSES, NAVIGATE_TO_POSE, poseList } from "./nav2-interfaces.js";
 import { goalPort, progress, progressPorts } from "./navigation-ports.js";
-import { headingRad, type Point2D, type PoseStamped, toPoseMessage } from "./pose.js";
-import { posesPort, type Waypoint } from "./pose-port.js";
-import { tfBuffer } from "./tf-buffer.js";
 
 export const detourPorts = {
   goal: goalPort,

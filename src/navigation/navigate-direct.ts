@@ -1,15 +1,15 @@
 import { z } from "zod";
-import type { Ticket } from "../goals/entry.js";
-import { endingOf } from "../leaves/action-leaf.js";
-import { defineHostedLeaf } from "../leaves/define-leaf.js";
-import type { Ending, Steps } from "../leaves/leaf.js";
+import { distance, type Point2D, type Pose2D, toPose2D } from "../geometry/pose.js";
+import { awaitRobotPose } from "../geometry/tf-buffer.js";
+import type { Ticket } from "../goals/ledger-entry.js";
+import { BASE, FOLLOW_PATH, IS_PATH_VALID, NAV2_ERRORS } from "../nav2/interfaces.js";
+import { endingOf } from "../nodes/action-leaf.js";
+import { defineHostedLeaf } from "../nodes/define-leaf.js";
+import type { Ending, Steps } from "../nodes/leaf.js";
 import type { Message } from "../ros/message.js";
 import { LineWatch } from "./line-watch.js";
-import { BASE, FOLLOW_PATH, IS_PATH_VALID, NAV2_ERRORS } from "./nav2-interfaces.js";
 import { goalPort, progress, progressPorts } from "./navigation-ports.js";
-import { distance, type Point2D, type Pose2D, toPose2D } from "./pose.js";
 import { StraightLine } from "./straight-line.js";
-import { awaitRobotPose } from "./tf-buffer.js";
 
 const MAX_LENGTH_M = 1000;
 /** How far the robot may roll, while the goal waits behind an earlier one, before the line is drawn again. */

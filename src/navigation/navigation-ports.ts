@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { posePort } from "./pose-port.js";
+import { posePort } from "../geometry/pose-port.js";
 
 export const goalPort = posePort.meta({ typeName: "pose", description: "Where to go: x;y, x;y;yaw or a PoseStamped" });
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { defineHostedLeaf } from "../leaves/define-leaf.js";
-import type { Steps } from "../leaves/leaf.js";
+import { defineHostedLeaf } from "../nodes/define-leaf.js";
+import type { Steps } from "../nodes/leaf.js";
 import { createDetour, detourPorts } from "./navigate-detour.js";
 import { progressPorts } from "./navigation-ports.js";
 

@@ -1,6 +1,6 @@
 import type { Message } from "../ros/message.js";
 import type { Moment } from "./events.js";
-import type { Link } from "./link.js";
+import type { Link } from "./ros-link.js";
 
 export const STRING = "std_msgs/msg/String";
 

@@ -1,10 +1,10 @@
 import type { RosEvent } from "../ros/transport.js";
+import type { TwinGuard } from "./duplicate-node-guard.js";
 import type { Emit, LogLevel, Moment, RuntimeEvent } from "./events.js";
-import type { Link } from "./link.js";
 import type { Parameters } from "./parameters.js";
+import type { Link } from "./ros-link.js";
 import type { RunControl } from "./run-control.js";
 import type { LoadedTree } from "./tree-loader.js";
-import type { TwinGuard } from "./twin-guard.js";
 
 /** What the parts of a runtime share. */
 export interface Core {

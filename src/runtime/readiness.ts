@@ -1,8 +1,8 @@
-import { GRACE_MS } from "../goals/discovery.js";
+import { GRACE_MS } from "../goals/server-presence.js";
 import type { Call } from "../goals/service-calls.js";
-import type { Link } from "./link.js";
+import type { TwinGuard } from "./duplicate-node-guard.js";
+import type { Link } from "./ros-link.js";
 import type { LoadedTree } from "./tree-loader.js";
-import type { TwinGuard } from "./twin-guard.js";
 
 const POLL_MS = 250;
 const GIVE_UP_MS = 1000;

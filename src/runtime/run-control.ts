@@ -1,7 +1,7 @@
 import { Blackboard, type Entry } from "../engine/blackboard.js";
 import type { Emit, Failure, RunId, RunState, Status } from "./events.js";
-import type { Link } from "./link.js";
 import type { Readiness } from "./readiness.js";
+import type { Link } from "./ros-link.js";
 import { failureOf, Run, type RunEnding } from "./run.js";
 import type { LoadedTree } from "./tree-loader.js";
 

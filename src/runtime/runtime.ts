@@ -1,6 +1,7 @@
-import { GRACE_MS } from "../goals/discovery.js";
+import { GRACE_MS } from "../goals/server-presence.js";
 import type { Transport } from "../ros/transport.js";
 import type { TreeFiles } from "../xml/tree-files.js";
+import { TwinGuard } from "./duplicate-node-guard.js";
 import {
   describeGoal,
   type Happening,
@@ -11,7 +12,6 @@ import {
   type RuntimeEvent,
   type Status,
 } from "./events.js";
-import { Link } from "./link.js";
 import type { Parameters } from "./parameters.js";
 import type { Core, Part, PartFactory } from "./part.js";
 import { controlServices } from "./parts/control-services.js";
@@ -22,9 +22,9 @@ import { inputTopics } from "./parts/input-topics.js";
 import { onFinish } from "./parts/on-finish.js";
 import { snapshots } from "./parts/snapshots.js";
 import { Readiness } from "./readiness.js";
+import { Link } from "./ros-link.js";
 import { DRAIN_MS, RunControl } from "./run-control.js";
 import { type LeafSource, type LoadedTree, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
-import { TwinGuard } from "./twin-guard.js";
 
 const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, executeTree, diagnostics];
 const EXIT_UNCONFIRMED = 3;

@@ -5,14 +5,14 @@ import { buildTree } from "../engine/build-tree.js";
 import { Clock } from "../engine/clock.js";
 import type { Tree } from "../engine/tree.js";
 import type { NodeSetup, TreeNode } from "../engine/tree-node.js";
-import type { LeafDefinition } from "../leaves/define-leaf.js";
+import type { LeafDefinition } from "../nodes/define-leaf.js";
 import type { Transport } from "../ros/transport.js";
 import { type Diagnostic, formatDiagnostic } from "../xml/diagnostic.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import type { Emit, NodeOutline } from "./events.js";
-import type { Link, Needs } from "./link.js";
 import { LoadError } from "./load-error.js";
 import type { Parameters } from "./parameters.js";
+import type { Link, Needs } from "./ros-link.js";
 
 /** What `~/goal_pose` and Nav2's navigators put on the blackboard before a run. */
 export const SUPPLIED_KEYS = ["goal", "goals"];

@@ -1,4 +1,4 @@
-import { distance, headingRad, type Pose2D, wrapAngle } from "../navigation/pose.js";
+import { distance, headingRad, type Pose2D, wrapAngle } from "../geometry/pose.js";
 import { ROBOT_RADIUS, type Robot } from "./robot.js";
 import type { World } from "./world.js";
 

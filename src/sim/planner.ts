@@ -1,5 +1,5 @@
 import TinyQueue from "tinyqueue";
-import { distance, headingRad, type Point2D, type Pose2D } from "../navigation/pose.js";
+import { distance, headingRad, type Point2D, type Pose2D } from "../geometry/pose.js";
 import { ROBOT_RADIUS } from "./robot.js";
 import type { Cell, World } from "./world.js";
 

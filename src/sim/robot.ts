@@ -1,4 +1,4 @@
-import { compose, type Pose2D } from "../navigation/pose.js";
+import { compose, type Pose2D } from "../geometry/pose.js";
 import type { World } from "./world.js";
 
 export const ROBOT_RADIUS = 0.12;

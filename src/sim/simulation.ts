@@ -1,6 +1,6 @@
 import type { MemoryGraph } from "../adapters/memory/graph.js";
 import type { MemoryNode } from "../adapters/memory/node.js";
-import type { Pose2D } from "../navigation/pose.js";
+import type { Pose2D } from "../geometry/pose.js";
 import { type Stamp, toStamp } from "../ros/time.js";
 import { Robot } from "./robot.js";
 import type { World } from "./world.js";

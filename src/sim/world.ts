@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import { z } from "zod";
-import type { Point2D } from "../navigation/pose.js";
+import type { Point2D } from "../geometry/pose.js";
 
 const WALL = "#";
 

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineLeaf } from "../../src/leaves/define-leaf.js";
+import { defineLeaf } from "../../src/nodes/define-leaf.js";
 import { Child } from "../ros/support/child.js";
 import { document } from "../runtime/harness.js";
 import { percentile, processUsage, rounded } from "./measure.js";

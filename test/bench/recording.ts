@@ -5,9 +5,9 @@ import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
-import { nodeParametersSchema } from "../../src/cli/node-parameters.js";
-import { startRecording } from "../../src/cli/start-recording.js";
-import { startRuntime } from "../../src/cli/start-runtime.js";
+import { nodeParametersSchema } from "../../src/app/node-parameters.js";
+import { startRecording } from "../../src/app/start-recording.js";
+import { startRuntime } from "../../src/app/start-runtime.js";
 import { document } from "../runtime/harness.js";
 import { heapMb, rounded } from "./measure.js";
 

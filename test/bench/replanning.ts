@@ -1,5 +1,5 @@
 // An hour of virtual time in which the navigator replans once a second, among scripted servers in this process.
-import { startNavigator } from "../navigator/support.js";
+import { startNavigator } from "../nav2/navigator/support.js";
 import { cpuMs, heapMb, percentile, rounded } from "./measure.js";
 
 const POSES = 2000;

@@ -1,5 +1,5 @@
-import { defineActionLeaf } from "../../src/leaves/action-leaf.js";
-import { defineLeaf } from "../../src/leaves/define-leaf.js";
+import { defineActionLeaf } from "../../src/nodes/action-leaf.js";
+import { defineLeaf } from "../../src/nodes/define-leaf.js";
 import { cpuMs, heapMb, rounded } from "./measure.js";
 
 const SAMPLES = 5;

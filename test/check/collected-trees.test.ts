@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
+import { readText, treeFiles } from "../../src/app/files.js";
+import { loadLeaves } from "../../src/app/leaf-catalog.js";
 import { inspectSpec } from "../../src/check/load-spec.js";
-import { readText, treeFiles } from "../../src/cli/files.js";
-import { loadLeaves } from "../../src/cli/leaf-catalog.js";
 
 const FOLDER = fileURLToPath(new URL("../../../shared/trees/", import.meta.url));
 

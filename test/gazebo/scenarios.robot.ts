@@ -1,5 +1,5 @@
 import { describe, expect } from "vitest";
-import { distance } from "../../src/navigation/pose.js";
+import { distance } from "../../src/geometry/pose.js";
 import type { Robot } from "../nav2/robot.js";
 import type { Json } from "../ros/support/peer.js";
 import { until } from "../ros/support/until.js";

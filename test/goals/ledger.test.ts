@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
-import { defineLeaf } from "../../src/leaves/define-leaf.js";
+import { defineLeaf } from "../../src/nodes/define-leaf.js";
 import { serve, startNode } from "../runtime/harness.js";
 
 /** A node whose tree is under way, with a scripted `/work`. */

@@ -3,9 +3,9 @@ import { decode } from "@msgpack/msgpack";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Request } from "zeromq";
 import { z } from "zod";
-import { defineActionLeaf } from "../../src/leaves/action-leaf.js";
 import { Publisher } from "../../src/monitor/groot2/publisher.js";
 import { startGroot2 } from "../../src/monitor/groot2/server.js";
+import { defineActionLeaf } from "../../src/nodes/action-leaf.js";
 import { document, serve, startNode } from "../runtime/harness.js";
 import { LOOPBACK } from "./support.js";
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
-import { readText, shippedFile } from "../../src/cli/files.js";
+import { readText, shippedFile } from "../../src/app/files.js";
 import { serveRecording } from "../../src/monitor/recording.js";
 import { escapeXml } from "../../src/render/escape-xml.js";
 import { SCENARIOS } from "../../src/sim/scenarios.js";

@@ -1,5 +1,5 @@
 import { describe, expect } from "vitest";
-import { distance, type Point2D } from "../../src/navigation/pose.js";
+import { distance, type Point2D } from "../../src/geometry/pose.js";
 import { until } from "../ros/support/until.js";
 import { it, type Robot } from "./robot.js";
 

@@ -1,4 +1,4 @@
-import { compose, distance, type Pose2D, toPose2D, wrapAngle } from "../../src/navigation/pose.js";
+import { compose, distance, type Pose2D, toPose2D, wrapAngle } from "../../src/geometry/pose.js";
 import { toSeconds } from "../../src/ros/time.js";
 import type { Json, Peer } from "../ros/support/peer.js";
 import { until } from "../ros/support/until.js";

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { ScriptedServer } from "../../src/adapters/memory/scripted-server.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
-import { toPoseMessage, yawOf } from "../../src/navigation/pose.js";
+import { toPoseMessage, yawOf } from "../../src/geometry/pose.js";
 import { toStamp } from "../../src/ros/time.js";
 import { startNode } from "../runtime/harness.js";
 

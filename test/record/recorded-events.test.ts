@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
-import { windReel } from "../../src/monitor/reel.js";
+import { windReel } from "../../src/monitor/seekable-recording.js";
 import { findRecordings } from "../../src/record/find-recordings.js";
 import { recordedEvents } from "../../src/record/recorded-events.js";
 import { recordNode } from "./support.js";

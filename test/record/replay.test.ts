@@ -4,12 +4,12 @@ import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
-import { readParameters } from "../../src/cli/node-parameters.js";
+import { readParameters } from "../../src/app/node-parameters.js";
 import { fallback, sequence } from "../../src/engine/controls/sequence.js";
-import { Link } from "../../src/runtime/link.js";
+import { Link } from "../../src/runtime/ros-link.js";
 import { Runtime } from "../../src/runtime/runtime.js";
-import { aborts, poseAt, scriptedNav2 } from "../navigator/scripted-nav2.js";
-import { replanning, TREES } from "../navigator/trees.js";
+import { aborts, poseAt, scriptedNav2 } from "../nav2/navigator/scripted-nav2.js";
+import { replanning, TREES } from "../nav2/navigator/trees.js";
 import { document, serve } from "../runtime/harness.js";
 import { commands, damage, recordFor, recordNode, scratch } from "./support.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect } from "vitest";
-import { pathThrough, poseAt } from "../navigator/scripted-nav2.js";
-import { replanning, TREES } from "../navigator/trees.js";
+import { pathThrough, poseAt } from "../nav2/navigator/scripted-nav2.js";
+import { replanning, TREES } from "../nav2/navigator/trees.js";
 import { it } from "./support/rig.js";
 import { until } from "./support/until.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect } from "vitest";
-import { readText, shippedFile } from "../../src/cli/files.js";
-import { loadLeaves, SHIPPED_LEAF_FILES } from "../../src/cli/leaf-catalog.js";
+import { readText, shippedFile } from "../../src/app/files.js";
+import { loadLeaves, SHIPPED_LEAF_FILES } from "../../src/app/leaf-catalog.js";
 import { it } from "./support/rig.js";
 import { until } from "./support/until.js";
 

@@ -74,7 +74,7 @@ flock 9
 [ -z "$distro" ] || use_private_ros
 use_test_interfaces
 [ -d "$cache/app" ] || echo "Installing packages and building rclnodejs." >&2
-quietly "$BT_BRIDGE_CHECKOUT/launch/stage.sh" "$cache/app"
+quietly "$BT_BRIDGE_CHECKOUT/scripts/stage.sh" "$cache/app"
 run=$(mktemp -d "$cache/runs/XXXXXX")
 trap 'rm -rf "$run"' EXIT
 export BT_BRIDGE_APP=$run/app

@@ -1,7 +1,7 @@
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { ScriptedServer } from "../../src/adapters/memory/scripted-server.js";
-import { defineActionLeaf } from "../../src/leaves/action-leaf.js";
 import { navigationLeaves } from "../../src/navigation/leaves.js";
+import { defineActionLeaf } from "../../src/nodes/action-leaf.js";
 import { parametersSchema } from "../../src/runtime/parameters.js";
 import { Runtime } from "../../src/runtime/runtime.js";
 

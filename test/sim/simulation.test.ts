@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
-import { readText, shippedFile } from "../../src/cli/files.js";
-import { distance, type Point2D, toPoseMessage } from "../../src/navigation/pose.js";
+import { readText, shippedFile } from "../../src/app/files.js";
+import { distance, type Point2D, toPoseMessage } from "../../src/geometry/pose.js";
 import type { Message } from "../../src/ros/message.js";
 import type { RosEvent } from "../../src/ros/transport.js";
 import { plan } from "../../src/sim/planner.js";

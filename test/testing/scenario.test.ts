@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, describe, expect, it } from "vitest";
-import { readText, shippedFile } from "../../src/cli/files.js";
-import { readScenarioFile } from "../../src/cli/scenario-file.js";
+import { readText, shippedFile } from "../../src/app/files.js";
+import { readScenarioFile } from "../../src/app/scenario-file.js";
 
 const folder = mkdtempSync(join(tmpdir(), "bt-bridge-scenarios-"));
 afterAll(() => rmSync(folder, { recursive: true }));

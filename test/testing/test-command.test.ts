@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, vi } from "vitest";
+import { UserError } from "../../src/app/user-error.js";
 import { test as testCommand } from "../../src/cli/commands/test.js";
-import { UserError } from "../../src/cli/user-error.js";
 
 const folder = mkdtempSync(join(tmpdir(), "bt-bridge-cases-"));
 afterAll(() => rmSync(folder, { recursive: true }));

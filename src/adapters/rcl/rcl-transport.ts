@@ -10,8 +10,8 @@ import {
   WATCHDOG_PERIOD_MS,
 } from "../../ros/transport.js";
 import type { ActionServer } from "./action-server.js";
-import { Discovery } from "./discovery.js";
 import { Endpoints } from "./endpoints.js";
+import { Discovery } from "./graph-watcher.js";
 import { rclReason } from "./rcl-reason.js";
 import type { RosNode } from "./ros-node.js";
 import type { RosTime } from "./ros-time.js";

@@ -1,10 +1,10 @@
+import { readText, treeFiles } from "../../app/files.js";
+import { loadLeaves } from "../../app/leaf-catalog.js";
+import { UserError } from "../../app/user-error.js";
 import { inspectSpec } from "../../check/load-spec.js";
 import { SUPPLIED_KEYS } from "../../runtime/tree-loader.js";
 import { type Diagnostic, formatDiagnostic } from "../../xml/diagnostic.js";
 import { readPalette } from "../../xml/read-document.js";
-import { readText, treeFiles } from "../files.js";
-import { loadLeaves } from "../leaf-catalog.js";
-import { UserError } from "../user-error.js";
 
 interface CheckOptions {
   readonly json?: boolean;

@@ -1,5 +1,10 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { MemoryGraph } from "../../adapters/memory/graph.js";
+import { readText, shippedFile } from "../../app/files.js";
+import { nodeParametersSchema } from "../../app/node-parameters.js";
+import { startRecording } from "../../app/start-recording.js";
+import { startRuntime } from "../../app/start-runtime.js";
+import { UserError } from "../../app/user-error.js";
 import type { Monitor } from "../../monitor/live.js";
 import type { Observer } from "../../runtime/events.js";
 import { SCENARIOS, type Scenario } from "../../sim/scenarios.js";
@@ -12,12 +17,7 @@ import { paint } from "../demo/paint.js";
 import { Scoreboard } from "../demo/scoreboard.js";
 import { canDraw, liveScreen, plainScreen } from "../demo/screen.js";
 import { tellStory } from "../demo/story.js";
-import { readText, shippedFile } from "../files.js";
-import { nodeParametersSchema } from "../node-parameters.js";
-import { startRecording } from "../start-recording.js";
-import { startRuntime } from "../start-runtime.js";
 import { STOP_SIGNALS } from "../stop-signals.js";
-import { UserError } from "../user-error.js";
 
 const FRAME_MS = 50;
 

@@ -1,8 +1,8 @@
+import { loadLeaves } from "../../app/leaf-catalog.js";
+import { UserError } from "../../app/user-error.js";
 import { listNodes, writeNodeReference } from "../../render/node-reference.js";
 import { writePalette } from "../../render/palette.js";
 import { formatDiagnostic } from "../../xml/diagnostic.js";
-import { loadLeaves } from "../leaf-catalog.js";
-import { UserError } from "../user-error.js";
 
 interface NodesOptions {
   readonly palette?: boolean;

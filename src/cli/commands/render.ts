@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
+import { describeFileError, readText, treeFiles } from "../../app/files.js";
+import { loadLeaves } from "../../app/leaf-catalog.js";
+import { UserError } from "../../app/user-error.js";
 import { inspectSpec } from "../../check/load-spec.js";
 import type { BehaviorSpec, NodeSpec, TreeSpec } from "../../engine/tree-spec.js";
 import { drawSvg } from "../../render/draw-svg.js";
 import { drawText } from "../../render/draw-text.js";
 import { expandSpec } from "../../render/expand-spec.js";
 import { formatDiagnostic, printable, quoted } from "../../xml/diagnostic.js";
-import { describeFileError, readText, treeFiles } from "../files.js";
-import { loadLeaves } from "../leaf-catalog.js";
-import { UserError } from "../user-error.js";
 
 interface RenderOptions {
   readonly output?: string;

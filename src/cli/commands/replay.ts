@@ -1,6 +1,12 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { treeFiles } from "../../app/files.js";
+import { type NodeParameters, nodeParametersSchema } from "../../app/node-parameters.js";
+import { identifyPlugin } from "../../app/start-recording.js";
+import { startRuntime } from "../../app/start-runtime.js";
+import { UserError } from "../../app/user-error.js";
+import { VERSION } from "../../app/version.js";
 import type { Start } from "../../record/decode-message.js";
 import { findRecordings, type Recording } from "../../record/find-recordings.js";
 import { recordedEvents } from "../../record/recorded-events.js";
@@ -8,14 +14,8 @@ import { type Difference, type ReplayResult, replayRecording } from "../../recor
 import { LoadError } from "../../runtime/load-error.js";
 import { printable } from "../../xml/diagnostic.js";
 import type { TreeFiles } from "../../xml/tree-files.js";
-import { treeFiles } from "../files.js";
-import { type NodeParameters, nodeParametersSchema } from "../node-parameters.js";
 import { printLines } from "../print-lines.js";
-import { identifyPlugin } from "../start-recording.js";
-import { startRuntime } from "../start-runtime.js";
 import { STOP_SIGNALS } from "../stop-signals.js";
-import { UserError } from "../user-error.js";
-import { VERSION } from "../version.js";
 
 interface ReplayOptions {
   /** Each of these two replaces what was recorded. */

@@ -1,12 +1,12 @@
 import { type Connection, connect } from "../../adapters/rcl/connect.js";
+import { attach } from "../../app/attachments.js";
+import { openLog } from "../../app/logger.js";
+import { flattenParameters, readParameters } from "../../app/node-parameters.js";
+import type { Attached } from "../../app/start-recording.js";
+import { startRuntime } from "../../app/start-runtime.js";
 import type { LogLevel, Observer } from "../../runtime/events.js";
 import { narrate } from "../../runtime/narrate.js";
 import type { Runtime } from "../../runtime/runtime.js";
-import { attach } from "../attachments.js";
-import { openLog } from "../logger.js";
-import { flattenParameters, readParameters } from "../node-parameters.js";
-import type { Attached } from "../start-recording.js";
-import { startRuntime } from "../start-runtime.js";
 import { STOP_SIGNALS } from "../stop-signals.js";
 
 /** Long enough, on a real graph, to find most goals that an earlier process left running. */

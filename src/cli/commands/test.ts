@@ -1,9 +1,9 @@
+import { readText } from "../../app/files.js";
+import { UserError } from "../../app/user-error.js";
 import { CaseFileError, parseCases } from "../../testing/cases.js";
 import { runCase } from "../../testing/run-case.js";
 import type { ScenarioResult } from "../../testing/scenario/judge-scenario.js";
 import { printable } from "../../xml/diagnostic.js";
-import { readText } from "../files.js";
-import { UserError } from "../user-error.js";
 
 type Test = () => ScenarioResult;
 
@@ -31,7 +31,7 @@ async function readTests(file: string): Promise<Test[]> {
       `${printable(file)} is a tree, and "test" takes a .yaml or .jsonl file of tests. To find a tree's mistakes, use "bt-bridge check"`,
     );
   }
-  if (/\.ya?ml$/i.test(file)) return (await import("../scenario-file.js")).readScenarioFile(file);
+  if (/\.ya?ml$/i.test(file)) return (await import("../../app/scenario-file.js")).readScenarioFile(file);
   try {
     return parseCases(readText(file), file).map((testCase) => () => runCase(testCase));
   } catch (error) {

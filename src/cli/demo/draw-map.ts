@@ -1,4 +1,4 @@
-import type { Point2D } from "../../navigation/pose.js";
+import type { Point2D } from "../../geometry/pose.js";
 import type { Simulation } from "../../sim/simulation.js";
 import { paint } from "./paint.js";
 

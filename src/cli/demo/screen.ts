@@ -1,5 +1,5 @@
 import { createLogUpdate } from "log-update";
-import type { Point2D } from "../../navigation/pose.js";
+import type { Point2D } from "../../geometry/pose.js";
 import type { Simulation } from "../../sim/simulation.js";
 import type { World } from "../../sim/world.js";
 import { drawMap } from "./draw-map.js";

@@ -1,5 +1,5 @@
-import type { Point2D } from "../../navigation/pose.js";
-import { compose, distance } from "../../navigation/pose.js";
+import type { Point2D } from "../../geometry/pose.js";
+import { compose, distance } from "../../geometry/pose.js";
 import { ROBOT_RADIUS } from "../robot.js";
 import type { Equipment, Simulation } from "../simulation.js";
 import { Nav2Server, type Task } from "./nav2-server.js";

@@ -1,5 +1,5 @@
 import { serveScripted } from "../../adapters/memory/scripted-service.js";
-import { distance, type Point2D } from "../../navigation/pose.js";
+import { distance, type Point2D } from "../../geometry/pose.js";
 import type { Message } from "../../ros/message.js";
 import { Follower } from "../follower.js";
 import { ROBOT_RADIUS } from "../robot.js";

@@ -1,4 +1,4 @@
-import { distance } from "../../navigation/pose.js";
+import { distance } from "../../geometry/pose.js";
 import { Follower } from "../follower.js";
 import { plan } from "../planner.js";
 import type { Equipment, Simulation } from "../simulation.js";

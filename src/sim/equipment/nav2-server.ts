@@ -1,6 +1,6 @@
 import type { MemoryGraph } from "../../adapters/memory/graph.js";
 import { ScriptedServer } from "../../adapters/memory/scripted-server.js";
-import { type Pose2D, type PoseMessage, toPose2D } from "../../navigation/pose.js";
+import { type Pose2D, type PoseMessage, toPose2D } from "../../geometry/pose.js";
 import type { Message } from "../../ros/message.js";
 import type { GoalId } from "../../ros/transport.js";
 

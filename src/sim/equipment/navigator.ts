@@ -1,4 +1,4 @@
-import { distance, type Pose2D, toPoseMessage } from "../../navigation/pose.js";
+import { distance, type Pose2D, toPoseMessage } from "../../geometry/pose.js";
 import { toStamp } from "../../ros/time.js";
 import { Follower } from "../follower.js";
 import { plan } from "../planner.js";

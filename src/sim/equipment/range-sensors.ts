@@ -1,4 +1,4 @@
-import { compose, toPoseMessage } from "../../navigation/pose.js";
+import { compose, toPoseMessage } from "../../geometry/pose.js";
 import type { Message } from "../../ros/message.js";
 import { toSeconds, toStamp } from "../../ros/time.js";
 import type { Equipment, Simulation } from "../simulation.js";

@@ -1,4 +1,4 @@
-import { ORIGIN, type Pose2D, toPoseMessage } from "../../navigation/pose.js";
+import { ORIGIN, type Pose2D, toPoseMessage } from "../../geometry/pose.js";
 import type { Message } from "../../ros/message.js";
 import type { Equipment } from "../simulation.js";
 

@@ -1,6 +1,6 @@
-import type { YamlFile } from "../../leaves/declared/yaml-file.js";
-import type { YamlPath } from "../../leaves/declared/yaml-schema.js";
-import { suggest } from "../../leaves/suggest.js";
+import type { YamlFile } from "../../nodes/declared/yaml-file.js";
+import type { YamlPath } from "../../nodes/declared/yaml-schema.js";
+import { suggest } from "../../nodes/suggest.js";
 import type { Endpoint } from "../../ros/transport.js";
 import { toJsonValue } from "../../runtime/json-codec.js";
 import { focus, matches, type Table } from "./match.js";

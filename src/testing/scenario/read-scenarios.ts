@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { rosName } from "../../leaves/declared/declaration.js";
-import type { YamlFile } from "../../leaves/declared/yaml-file.js";
-import { knownKeys, seconds, type YamlPath } from "../../leaves/declared/yaml-schema.js";
+import { rosName } from "../../nodes/declared/declaration.js";
+import type { YamlFile } from "../../nodes/declared/yaml-file.js";
+import { knownKeys, seconds, type YamlPath } from "../../nodes/declared/yaml-schema.js";
 import { names, parametersSchema } from "../../runtime/parameters.js";
 
 /** A day of virtual time takes about a minute. */

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { copyFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import type { Point2D } from "../../../src/navigation/pose.js";
+import type { Point2D } from "../../../src/geometry/pose.js";
 import { suiteFile } from "./room.js";
 
 const PATIENCE_MS = 90_000;

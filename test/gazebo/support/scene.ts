@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { distance } from "../../../src/navigation/pose.js";
+import { distance } from "../../../src/geometry/pose.js";
 import { it as onRobot, type Robot } from "../../nav2/robot.js";
 import type { Json } from "../../ros/support/peer.js";
 import { Gazebo } from "./gazebo.js";

@@ -1,4 +1,4 @@
-import { distance, type Point2D } from "../../../src/navigation/pose.js";
+import { distance, type Point2D } from "../../../src/geometry/pose.js";
 import type { Fix } from "../../nav2/track.js";
 import type { Json } from "../../ros/support/peer.js";
 import { GOAL } from "./room.js";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "vitest";
-import { shippedFile } from "../../../src/cli/files.js";
+import { shippedFile } from "../../../src/app/files.js";
 import { Bridge } from "./bridge.js";
 import type { Child } from "./child.js";
 import { Peer } from "./peer.js";

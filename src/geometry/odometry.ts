@@ -1,0 +1,25 @@
+import type { LeafHost } from "../nodes/host.js";
+import type { Point2D } from "./pose.js";
+
+const WINDOW_S = 0.3;
+
+/** A `Sense` of the robot's speed in metres a second: as in Nav2, the mean of the last 0.3 s of its odometry. */
+export function smoothedSpeed(host: LeafHost): () => number {
+  let recent: { readonly heardS: number; readonly velocity: Point2D }[] = [];
+  const topic = host.open({
+    kind: "subscription",
+    type: "nav_msgs/msg/Odometry",
+    name: host.robot.odomTopic,
+    qos: "match",
+    delivery: "latest",
+  });
+  host.listen(topic, ({ twist }) => {
+    // A scenario's message has only the fields that its author wrote.
+    const velocity = { x: 0, y: 0, ...(twist as { twist?: { linear?: Point2D } } | undefined)?.twist?.linear };
+    recent = recent.filter(({ heardS }) => Math.abs(host.nowS - heardS) <= WINDOW_S);
+    recent.push({ heardS: host.nowS, velocity });
+  });
+  const mean = (axis: "x" | "y"): number =>
+    recent.reduce((sum, { velocity }) => sum + velocity[axis] / recent.length, 0);
+  return () => Math.hypot(mean("x"), mean("y")) || 0;
+}

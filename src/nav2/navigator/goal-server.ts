@@ -1,0 +1,178 @@
+import { EMPTY_PATH } from "../../geometry/path.js";
+import type { Message } from "../../ros/message.js";
+import type { GoalId, RosEvent } from "../../ros/transport.js";
+import type { Failure, RuntimeEvent } from "../../runtime/events.js";
+import { LoadError } from "../../runtime/load-error.js";
+import type { Core, Part } from "../../runtime/part.js";
+import type { LoadedTree } from "../../runtime/tree-loader.js";
+import { feedbackOf, listenForFeedback } from "./feedback.js";
+import { NavigateAction } from "./navigate-action.js";
+import { Uptake } from "./preemption-tracker.js";
+import { Results } from "./results.js";
+import { type NavigatorSettings, RECOVERIES_KEY } from "./settings.js";
+
+const CANCELED = "CANCELED";
+
+/** The goal that is being served. */
+interface Navigation {
+  readonly goalId: GoalId;
+  readonly action: NavigateAction;
+  readonly tree: LoadedTree;
+  readonly startS: number;
+  /** Set if it came while the tree was running for another goal. */
+  uptake?: Uptake | undefined;
+  /** Set if its run has ended and it needs another. */
+  needsRun?: boolean;
+  /** The last action to fail, which says more than the conditions that then decide against a recovery. */
+  fault?: Failure;
+}
+
+/** Serves the navigate actions, one goal at a time, by starting runs. */
+export class GoalServer implements Part {
+  readonly #core: Core;
+  readonly #settings: NavigatorSettings;
+  readonly #isActive: () => boolean;
+  readonly #actions: readonly NavigateAction[];
+  readonly #results: Results;
+  #current: Navigation | undefined;
+
+  constructor(core: Core, settings: NavigatorSettings, isActive: () => boolean) {
+    this.#core = core;
+    this.#settings = settings;
+    this.#isActive = isActive;
+    this.#actions = settings.navigators.map((name) => new NavigateAction(core, settings, name));
+    this.#results = new Results(core);
+    listenForFeedback(core.link);
+  }
+
+  /** Throws a `LoadError`. */
+  loadDefaultTrees(afresh: boolean): void {
+    for (const action of this.#actions) action.load(action.fileOf(), this.#servers, afresh);
+  }
+
+  handle(event: RosEvent): void {
+    const { link, runs } = this.#core;
+    if (this.#current?.needsRun) this.#runAgain(this.#current);
+    // The node's own services and topics can start runs too.
+    if (!this.#isActive()) runs.stop("INACTIVE", "The navigator is not active.");
+    if (event.kind === "goalRequested") this.#onGoal(event);
+    if (event.kind === "cancelRequested" && event.goalId === this.#current?.goalId) {
+      runs.stop(CANCELED, `The goal on ${event.action} was cancelled.`);
+    }
+    if (event.kind !== "tick" || this.#current === undefined) return;
+    const feedback = feedbackOf(this.#core, this.#settings, this.#current.action.type, this.#current.startS);
+    if (feedback) link.send({ kind: "sendFeedback", goalId: this.#current.goalId, feedback });
+  }
+
+  observe(event: RuntimeEvent): void {
+    const current = this.#current;
+    if (current === undefined || current.needsRun) return;
+    if (event.kind === "goal") current.uptake?.note(event.goal);
+    if (event.kind === "failure" && !event.isCondition) current.fault = event;
+    if (event.kind !== "runEnded") return;
+    const arrivedAtOldGoal = event.outcome === "succeeded" && current.uptake?.isDone === false;
+    if (arrivedAtOldGoal || event.reason?.code === "RELOADED") current.needsRun = true;
+    else this.#conclude(current, event);
+  }
+
+  flush(isLast: boolean): void {
+    this.#results.flush(isLast);
+  }
+
+  get #servers(): string[] {
+    return this.#actions.map(({ name }) => name);
+  }
+
+  #onGoal({ action: name, goalId, goal }: RosEvent & { kind: "goalRequested" }): void {
+    const action = this.#actions.find((known) => known.name === name);
+    if (action === undefined) return;
+    const { link } = this.#core;
+    const rejection = this.#whyReject(goalId);
+    link.send({ kind: "acceptGoal", goalId, accepted: rejection === undefined });
+    const refusal = rejection ?? this.#take(action, goalId, goal);
+    if (refusal === undefined) return;
+    this.#core.log("warn", `Refused a goal on ${name}. ${refusal}`);
+    if (!rejection) this.#results.send({ goalId, type: action.type, status: "aborted", code: 0, message: refusal });
+  }
+
+  #whyReject(goalId: GoalId): string | undefined {
+    if (!this.#isActive()) return "The navigator is not active.";
+    // Loading finds every such tree but one that takes the server's name from the blackboard.
+    const isOwn = this.#core.link.ledger.openGoals.some(({ id }) => id === goalId);
+    return isOwn ? "It comes from this node's own tree." : undefined;
+  }
+
+  /** Gives the reason if it refuses the goal, which then disturbs nothing. */
+  #take(action: NavigateAction, goalId: GoalId, goal: Message): string | undefined {
+    const { link, runs } = this.#core;
+    const old = this.#current;
+    const file = action.fileOf(goal);
+    if (old && old.action !== action) return `A goal on ${old.action.name} is under way. Cancel it first.`;
+    if (old && old.tree.file !== file) return `A goal with the tree ${old.tree.file} is under way. Cancel it first.`;
+    const tree = old?.tree ?? this.#load(action, file);
+    if (typeof tree === "string") return tree;
+    const poses = action.place(goal);
+    if (typeof poses === "string") return poses;
+    const zeroed = [RECOVERIES_KEY, ...this.#settings.error_code_names].map((key) => [key, 0] as const);
+    const next = { goalId, action, tree, startS: link.nowS };
+    if (old) {
+      const message = "A newer goal replaced it.";
+      this.#results.send({ goalId: old.goalId, type: action.type, status: "aborted", code: 0, message });
+      this.#core.log("info", `The goal ${goalId} replaces ${old.goalId}.`);
+      this.#current = { ...next, uptake: new Uptake(tree, action.goalKey) };
+    } else {
+      this.#start(next);
+    }
+    runs.write([...zeroed, ...poses]);
+    return undefined;
+  }
+
+  #load(action: NavigateAction, file: string): LoadedTree | string {
+    try {
+      return action.load(file, this.#servers);
+    } catch (error) {
+      if (error instanceof LoadError) return error.message;
+      throw error;
+    }
+  }
+
+  #start(navigation: Navigation): void {
+    const { goalId: id, tree } = navigation;
+    // Starting ends any other run, and that ending is not this goal's.
+    this.#current = undefined;
+    this.#core.runs.start({ id, tree, values: [[this.#settings.path_blackboard_id, EMPTY_PATH]] });
+    this.#current = navigation;
+  }
+
+  #runAgain(navigation: Navigation): void {
+    const { goalId, action, startS } = navigation;
+    const tree = this.#isActive() ? this.#load(action, navigation.tree.file) : "The navigator is not active.";
+    if (typeof tree !== "string") {
+      this.#start({ goalId, action, tree, startS });
+      return;
+    }
+    this.#current = undefined;
+    this.#core.runs.stop("STOPPED", tree);
+    this.#results.sendOnceStopped({ goalId, type: action.type, status: "aborted", code: 0, message: tree });
+  }
+
+  #conclude({ goalId, action, fault }: Navigation, { outcome, reason }: RuntimeEvent & { kind: "runEnded" }): void {
+    const { blackboard } = this.#core.runs;
+    const codes = this.#settings.error_code_names.map((key) => Number(blackboard.get(key))).filter(isErrorCode);
+    const cause =
+      outcome === "failed" && reason?.code === "CONDITION_FALSE" && codes.length > 0 ? (fault ?? reason) : reason;
+    const wasCanceled = outcome === "stopped" && reason?.code === CANCELED;
+    this.#current = undefined;
+    this.#results.sendOnceStopped({
+      goalId,
+      type: action.type,
+      status: outcome === "succeeded" ? outcome : wasCanceled ? "canceled" : "aborted",
+      code: outcome === "failed" && codes.length > 0 ? Math.min(...codes) : 0,
+      message: cause && !wasCanceled ? [cause.node, cause.code, cause.message].filter(Boolean).join(": ") : "",
+    });
+  }
+}
+
+function isErrorCode(value: number): boolean {
+  return Number.isInteger(value) && value > 0 && value < 2 ** 16;
+}

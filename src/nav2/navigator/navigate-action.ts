@@ -1,0 +1,75 @@
+import type { PoseStamped } from "../../geometry/pose.js";
+import { posesPort } from "../../geometry/pose-port.js";
+import { tfBuffer } from "../../geometry/tf-buffer.js";
+import type { Message } from "../../ros/message.js";
+import { LoadError } from "../../runtime/load-error.js";
+import type { Core } from "../../runtime/part.js";
+import type { LoadedTree } from "../../runtime/tree-loader.js";
+import { NAVIGATE_THROUGH_POSES, NAVIGATE_TO_POSE } from "../interfaces.js";
+import { type NavigatorSettings, suppliedKeys } from "./settings.js";
+
+/** One of the two actions that a navigator serves: where its goals go on the blackboard, and which tree runs them. */
+export class NavigateAction {
+  readonly name: string;
+  readonly type: string;
+  /** Where its goals go on the blackboard. */
+  readonly goalKey: string;
+  readonly #isToPose: boolean;
+  readonly #core: Core;
+  readonly #settings: NavigatorSettings;
+  /** The last tree that was read, and the main tree of that time: `~/reload` replaces it, and so outdates this. */
+  #kept: { readonly tree: LoadedTree; readonly main: LoadedTree } | undefined;
+
+  constructor(core: Core, settings: NavigatorSettings, name: NavigatorSettings["navigators"][number]) {
+    this.#core = core;
+    this.#settings = settings;
+    this.#isToPose = name === "navigate_to_pose";
+    this.type = this.#isToPose ? NAVIGATE_TO_POSE : NAVIGATE_THROUGH_POSES;
+    this.goalKey = this.#isToPose ? settings.goal_blackboard_id : settings.goals_blackboard_id;
+    this.name = core.link.open({ kind: "actionServer", type: this.type, name });
+  }
+
+  /** The file of a goal's tree. With no goal, that of the default tree. */
+  fileOf(goal: Message = {}): string {
+    const byDefault = this.#isToPose ? this.#core.parameters.tree : this.#settings.default_nav_through_poses_bt_xml;
+    return String(goal.behavior_tree || byDefault);
+  }
+
+  /** As in Nav2, a file is read again only after another has been used. Throws a `LoadError`. */
+  load(file: string, ownServers: readonly string[], afresh = this.#settings.always_reload_bt_xml): LoadedTree {
+    const { main } = this.#core.runs;
+    const kept = this.#kept?.main === main ? this.#kept.tree : main;
+    const treeId = file === main.file ? this.#core.parameters.main_tree || undefined : undefined;
+    const tree = kept.file === file && !afresh ? kept : this.#core.load(file, treeId, suppliedKeys(this.#settings));
+    const own = tree.needs.endpoints.find(({ kind, name }) => kind === "actionClient" && ownServers.includes(name));
+    if (own) {
+      throw new LoadError(
+        `${file} sends goals to ${own.name}, which this node serves, so it would replace its own goal. ` +
+          "Use ComputePathToPose and FollowPath there, or run the tree in a second node.",
+      );
+    }
+    this.#kept = { tree, main };
+    return tree;
+  }
+
+  /** A goal as blackboard values in the global frame, or else what is wrong with it. */
+  place(goal: Message): [key: string, value: unknown][] | string {
+    const { link } = this.#core;
+    const tf = link.sense(tfBuffer);
+    const robot = tf.robotPose();
+    if (this.#isToPose && "code" in robot) return robot.message;
+    const { data: given, error } = posesPort.safeParse(this.#isToPose ? [goal.pose] : goal.poses);
+    if (given === undefined) return `The goal cannot be used: ${error.issues[0]?.message.split(";")[0]}.`;
+    const poses: PoseStamped[] = [];
+    for (const { header, pose } of given) {
+      if (header.frame_id === "") return `The goal has no frame. Set header.frame_id to "${link.robot.globalFrame}".`;
+      const placed = tf.toGlobal({ header, pose });
+      if ("code" in placed) return placed.message;
+      poses.push({ header: { stamp: header.stamp, frame_id: link.robot.globalFrame }, pose: placed });
+    }
+    return [
+      [this.#settings.goal_blackboard_id, this.#isToPose ? poses[0] : null],
+      [this.#settings.goals_blackboard_id, this.#isToPose ? null : poses],
+    ];
+  }
+}

@@ -1,0 +1,19 @@
+import type { Trouble } from "../goals/failure-reason.js";
+import { type Stamp, toSeconds } from "../ros/time.js";
+
+/**
+ * ROS seconds since data was measured or received, whichever is longer: a latched or delayed message is old however
+ * recently it came, and a stamp from the future keeps nothing fresh. A zero stamp says nothing.
+ */
+export function ageOf(stamp: Stamp | undefined, receivedS: number, nowS: number): number {
+  const stampS = stamp === undefined ? 0 : toSeconds(stamp);
+  return nowS - (stampS > 0 ? Math.min(stampS, receivedS) : receivedS);
+}
+
+const ONE_YEAR_S = 3e7;
+
+export function tooOld(code: string, what: string, ageS: number, limitS: number): Trouble {
+  if (ageS === Infinity) return { code, message: `${what} is from before the clock jumped back.` };
+  const hint = ageS > ONE_YEAR_S ? " Its stamp is on another clock: check use_sim_time." : "";
+  return { code, message: `${what} is ${ageS.toFixed(1)} s old, and the limit is ${limitS} s.${hint}` };
+}

@@ -1,0 +1,191 @@
+import { GoalIds } from "../goals/goal-id.js";
+import { Ledger } from "../goals/ledger.js";
+import type { GoalRequest, Ticket } from "../goals/ledger-entry.js";
+import { Discovery } from "../goals/server-presence.js";
+import { type Call, ServiceCalls } from "../goals/service-calls.js";
+import type { Heard, LeafHost, RobotSettings, Sense } from "../nodes/host.js";
+import type { Message, MessageSchema } from "../ros/message.js";
+import type { Clocks, Command, Endpoint, RosEvent, Transport } from "../ros/transport.js";
+import { type Emit, summariseGoal } from "./events.js";
+
+/** What a tree asked of ROS while it was built. */
+export interface Needs {
+  /** By full name. */
+  readonly endpoints: Endpoint[];
+  readonly waits: (() => string | undefined)[];
+}
+
+/** The runtime's side of the transport: the frozen clocks, open endpoints, newest messages, goals and calls. */
+export class Link implements LeafHost {
+  readonly robot: RobotSettings;
+  readonly nodeName: string;
+  readonly startMs: number;
+  readonly discovery: Discovery;
+  readonly ledger: Ledger;
+  nowS = 0;
+  steadyMs = 0;
+  /** When ROS time left zero, where it stands until a simulator's first message. Until then, the present. */
+  clockStartMs = 0;
+  readonly #transport: Transport;
+  readonly #emit: Emit;
+  readonly #calls: ServiceCalls;
+  readonly #fullNames = new Map<string, string>();
+  readonly #watched = new Set<string>();
+  readonly #unsent = new Set<string>();
+  readonly #latest = new Map<string, Heard>();
+  readonly #listeners = new Map<string, ((message: Message) => void)[]>();
+  readonly #jumpListeners: (() => void)[] = [];
+  readonly #senses = new Map<Sense<unknown>, unknown>();
+  readonly #outbox: Command[] = [];
+  #needs: Needs | undefined;
+  #seed: number;
+
+  constructor(transport: Transport, robot: RobotSettings, processId: string, emit: Emit) {
+    this.robot = robot;
+    this.nodeName = transport.nodeName;
+    this.#transport = transport;
+    this.#emit = emit;
+    this.#seed = Number.parseInt(processId.slice(0, 8), 16);
+    this.setClocks(transport.now());
+    this.startMs = this.steadyMs;
+    this.discovery = new Discovery(this.startMs);
+    this.#calls = new ServiceCalls(this.discovery);
+    this.ledger = new Ledger(new GoalIds(this.nodeName, processId), this.discovery, (goal) =>
+      emit({ kind: "goal", goal: summariseGoal(goal) }),
+    );
+  }
+
+  setClocks({ rosNs, steadyMs }: Clocks): void {
+    const wasZero = this.nowS === 0;
+    this.nowS = Number(rosNs) / 1e9;
+    this.steadyMs = steadyMs;
+    if (!wasZero) return;
+    this.clockStartMs = steadyMs;
+    // A message that came before the clock is not as old as the simulation.
+    for (const [topic, { message, receivedS }] of this.#latest) {
+      if (receivedS === 0) this.#latest.set(topic, { message, receivedS: this.nowS });
+    }
+  }
+
+  receive(event: RosEvent): void {
+    if (event.kind === "message") {
+      this.#latest.set(event.topic, { message: event.message, receivedS: this.nowS });
+      for (const listener of this.#listeners.get(event.topic) ?? []) listener(event.message);
+    } else if (event.kind === "server") {
+      const loss = this.discovery.update(event, this.steadyMs);
+      if (loss) this.ledger.loseServer(event.server, loss, this.steadyMs);
+      if (loss) this.#calls.loseServer(event.server);
+    } else if (event.kind === "actionsListed") {
+      // A goal left by a crash can be on any server, even one that this tree does not use.
+      for (const server of event.servers) if (!this.#watched.has(server)) this.send({ kind: "watchAction", server });
+      for (const server of event.servers) this.#watched.add(server);
+    } else {
+      this.ledger.handle(event, this.steadyMs);
+      this.#calls.handle(event);
+      if (event.kind === "sendFailed") this.#reportUnsent(event.command, event.reason);
+    }
+  }
+
+  /** A goal or a call fails its leaf instead. The rest may fail many times a second, so each is told once. */
+  #reportUnsent({ kind, ...command }: Command, reason: string): void {
+    const to = "server" in command ? ` to ${command.server}` : "topic" in command ? ` on ${command.topic}` : "";
+    if (kind === "sendGoal" || kind === "callService" || this.#unsent.has(kind + to)) return;
+    this.#unsent.add(kind + to);
+    this.#emit({ kind: "log", level: "error", message: `ROS could not send a ${kind} command${to}: ${reason}` });
+  }
+
+  /** Sends what is due: cancels, then goals, then calls and messages. `clear` is as for `Ledger.flush`. */
+  flush(clear: boolean): void {
+    for (const command of this.ledger.flush(this.steadyMs, clear)) this.send(command);
+    for (const command of this.#calls.flush(this.steadyMs)) this.send(command);
+    if (this.#outbox.length > 0) for (const command of this.#outbox.splice(0)) this.send(command, true);
+  }
+
+  /** Sends at once. Leaves cannot: what they ask for waits for `flush`. */
+  send(command: Command, fromTree?: true): void {
+    this.#transport.send(command);
+    this.#emit({ kind: "command", command, fromTree });
+  }
+
+  clockJumpedBack(): void {
+    for (const [topic, { message }] of this.#latest) this.#latest.set(topic, { message, receivedS: -Infinity });
+    for (const listener of this.#jumpListeners) listener();
+  }
+
+  /** Runs `build`, and notes what its leaves ask for. */
+  collectNeeds<Built>(build: () => Built): [Built, Needs] {
+    const needs = { endpoints: [], waits: [] };
+    this.#needs = needs;
+    try {
+      return [build(), needs];
+    } finally {
+      this.#needs = undefined;
+    }
+  }
+
+  open(endpoint: Endpoint): string {
+    const key = Object.values(endpoint).join(" ");
+    let name = this.#fullNames.get(key);
+    if (name === undefined) {
+      name = this.#transport.resolve(endpoint.name);
+      this.#transport.open([{ ...endpoint, name }]);
+      this.#fullNames.set(key, name);
+    }
+    this.#needs?.endpoints.push({ ...endpoint, name });
+    return name;
+  }
+
+  waitFor(missing: () => string | undefined): void {
+    this.#needs?.waits.push(missing);
+  }
+
+  random(): number {
+    this.#seed = (Math.imul(this.#seed, 1664525) + 1013904223) >>> 0;
+    return this.#seed / 2 ** 32;
+  }
+
+  describe(type: string): MessageSchema | undefined {
+    return this.#transport.describe(type);
+  }
+
+  sense<State>(sense: Sense<State>): State {
+    if (!this.#senses.has(sense)) this.#senses.set(sense, sense(this));
+    return this.#senses.get(sense) as State;
+  }
+
+  listen(topic: string, listener: (message: Message) => void): void {
+    this.#listeners.set(topic, [...(this.#listeners.get(topic) ?? []), listener]);
+  }
+
+  onClockJump(listener: () => void): void {
+    this.#jumpListeners.push(listener);
+  }
+
+  latest(topic: string): Heard | undefined {
+    return this.#latest.get(topic);
+  }
+
+  publish(topic: string, message: Message): void {
+    this.#outbox.push({ kind: "publish", topic, message });
+  }
+
+  requestGoal(request: GoalRequest): Ticket {
+    return this.ledger.request(request, this.steadyMs);
+  }
+
+  releaseGoal(ticket: Ticket): void {
+    this.ledger.release(ticket, this.steadyMs);
+  }
+
+  cancelGoals(server: string, by: string): void {
+    this.ledger.cancelOn(server, by, this.steadyMs);
+  }
+
+  call(server: string, request: Message): Call {
+    return this.#calls.call(server, request, this.steadyMs);
+  }
+
+  dropCall(call: Call): void {
+    this.#calls.drop(call);
+  }
+}
