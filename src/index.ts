@@ -102,7 +102,7 @@ function hostWithoutRos(clock: Clock): LeafHost {
     describe: needsRos,
     open: needsRos,
     waitFor: needsRos,
-    sense: needsRos,
+    shared: needsRos,
     listen: needsRos,
     onClockJump: needsRos,
     latest: needsRos,

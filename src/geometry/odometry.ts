@@ -3,7 +3,7 @@ import type { Point2D } from "./pose.js";
 
 const WINDOW_S = 0.3;
 
-/** A `Sense` of the robot's speed in metres a second: as in Nav2, the mean of the last 0.3 s of its odometry. */
+/** A `SharedState` of the robot's speed in metres a second: as in Nav2, the mean of the last 0.3 s of its odometry. */
 export function smoothedSpeed(host: LeafHost): () => number {
   let recent: { readonly heardS: number; readonly velocity: Point2D }[] = [];
   const topic = host.open({

@@ -1,4 +1,4 @@
-import type { Trouble } from "../goals/failure-reason.js";
+import type { FailureReason } from "../goals/failure-reason.js";
 import type { LeafHost } from "../nodes/host.js";
 import { ageOf, tooOld } from "../nodes/message-age.js";
 import { RecentMap } from "../ros/recent-map.js";
@@ -15,14 +15,14 @@ interface TransformStamped {
   readonly transform: { readonly translation: PoseMessage["position"]; readonly rotation: Quaternion };
 }
 
-interface Link {
+interface FrameEdge {
   readonly parent: string;
   readonly transform: Transform;
   /** Undefined for a static transform, which never ages. */
   readonly heard: { readonly stamp: Stamp; readonly receivedS: number } | undefined;
 }
 
-/** The `Sense` that leaves share. */
+/** The `SharedState` that leaves share. */
 export function tfBuffer(host: LeafHost): TfBuffer {
   const buffer = new TfBuffer(host);
   for (const [name, qos] of [
@@ -38,7 +38,7 @@ export function tfBuffer(host: LeafHost): TfBuffer {
 
 /** The shared buffer, for a leaf that cannot work without the robot's pose: runs wait a little for it. */
 export function awaitRobotPose(host: LeafHost): TfBuffer {
-  const buffer = host.sense(tfBuffer);
+  const buffer = host.shared(tfBuffer);
   const { globalFrame, robotBaseFrame } = host.robot;
   host.waitFor(() => ("code" in buffer.robotPose() ? `TF from ${robotBaseFrame} to ${globalFrame}` : undefined));
   return buffer;
@@ -47,7 +47,7 @@ export function awaitRobotPose(host: LeafHost): TfBuffer {
 /** The newest transform of every frame. It keeps no history. */
 export class TfBuffer {
   readonly #host: Pick<LeafHost, "nowS" | "robot">;
-  readonly #links = new Map<string, Link>();
+  readonly #links = new Map<string, FrameEdge>();
   readonly #pinned = new RecentMap<string, Transform>(MAX_PINNED);
 
   constructor(host: Pick<LeafHost, "nowS" | "robot">) {
@@ -73,7 +73,7 @@ export class TfBuffer {
   }
 
   /** Where the robot is in the global frame. */
-  robotPose(): Transform | Trouble {
+  robotPose(): Transform | FailureReason {
     return this.lookup(this.#host.robot.globalFrame, this.#host.robot.robotBaseFrame);
   }
 
@@ -81,7 +81,7 @@ export class TfBuffer {
    * A pose in the global frame. One with a stamp keeps the place that it was first given, so that a goal in the
    * robot's own frame does not run ahead of the robot from one alternative to the next.
    */
-  toGlobal({ header, pose }: PoseStamped): PoseMessage | Trouble {
+  toGlobal({ header, pose }: PoseStamped): PoseMessage | FailureReason {
     const { globalFrame } = this.#host.robot;
     const key = `${toSeconds(header.stamp)} ${header.frame_id}`;
     const transform = this.#pinned.get(key) ?? this.lookup(globalFrame, header.frame_id || globalFrame);
@@ -91,7 +91,7 @@ export class TfBuffer {
   }
 
   /** The pose of the frame `source` in the frame `target`, if every step between them is fresh. */
-  lookup(target: string, source: string): Transform | Trouble {
+  lookup(target: string, source: string): Transform | FailureReason {
     const above = this.#ancestry(frameName(target));
     const below = this.#ancestry(frameName(source));
     const common = below.find((frame) => above.includes(frame));
@@ -118,10 +118,10 @@ export class TfBuffer {
     return frames;
   }
 
-  #descend(frames: readonly string[]): Transform | Trouble {
+  #descend(frames: readonly string[]): Transform | FailureReason {
     let pose = IDENTITY;
     for (const frame of frames) {
-      const { parent, transform, heard } = this.#links.get(frame) as Link;
+      const { parent, transform, heard } = this.#links.get(frame) as FrameEdge;
       const ageS = heard ? ageOf(heard.stamp, heard.receivedS, this.#host.nowS) : 0;
       if (ageS > MAX_AGE_S) return tooOld("NO_POSE", `The transform from "${frame}" to "${parent}"`, ageS, MAX_AGE_S);
       pose = chain(transform, pose);

@@ -1,20 +1,20 @@
 import type { Command, GoalId } from "../ros/transport.js";
 import { CancelLine } from "./cancel-line.js";
 import { type Goal, isUnwanted } from "./goal.js";
-import type { Entry } from "./ledger-entry.js";
-import type { Discovery } from "./server-presence.js";
+import type { LedgerEntry } from "./ledger-entry.js";
+import type { ServerPresence } from "./server-presence.js";
 
 const CANCEL_PERIOD_MS = 250;
 
 /** Numbers and paces every request to a cancel service: cancels, their repeats, and probes. */
 export class CancelSender {
   nextRequestId = 0;
-  readonly #discovery: Discovery;
+  readonly #discovery: ServerPresence;
   readonly #nobody: GoalId;
   readonly #lines = new Map<string, CancelLine>();
 
   /** `nobody` is the id that probes cancel. */
-  constructor(discovery: Discovery, nobody: GoalId) {
+  constructor(discovery: ServerPresence, nobody: GoalId) {
     this.#discovery = discovery;
     this.#nobody = nobody;
   }
@@ -26,7 +26,7 @@ export class CancelSender {
   }
 
   /** Longest overdue first, which puts first cancels ahead, and gives every goal its turn on a crowded service. */
-  dueCancels(entries: Iterable<Entry>, nowMs: number): Command[] {
+  dueCancels(entries: Iterable<LedgerEntry>, nowMs: number): Command[] {
     const due = [...entries].filter(({ goal, cancelDueMs }) => isUnwanted(goal) && cancelDueMs <= nowMs);
     return due
       .sort((a, b) => Number(a.cancelDueMs > b.cancelDueMs) - Number(a.cancelDueMs < b.cancelDueMs))
@@ -38,8 +38,8 @@ export class CancelSender {
   }
 
   /** Asks whether an active goal's server is alive, if it is time to. */
-  dueProbe({ server, state, sinceMs, believedFrom }: Goal, nowMs: number): Command[] {
-    const isDue = state === "active" && this.line(server).needsProbe(sinceMs, believedFrom, nowMs);
+  dueProbe({ server, state, sinceMs, firstTrustedRequestId }: Goal, nowMs: number): Command[] {
+    const isDue = state === "active" && this.line(server).needsProbe(sinceMs, firstTrustedRequestId, nowMs);
     return isDue ? this.#send(server, this.#nobody, false, nowMs) : [];
   }
 

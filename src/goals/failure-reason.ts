@@ -1,26 +1,26 @@
 /** What went wrong with a goal or a call, in words that an operator can act on. */
-export interface Trouble {
+export interface FailureReason {
   readonly code: string;
   readonly message: string;
 }
 
 const STOP_BY_HAND = "The goal may still be running and the cancel is being repeated. If the robot moves, stop it.";
 
-export function serverAbsent(server: string): Trouble {
+export function serverAbsent(server: string): FailureReason {
   return {
     code: "SERVER_ABSENT",
     message: `No server for ${server} was found. Start it, and check its namespace and ROS_DOMAIN_ID.`,
   };
 }
 
-export function rejected(server: string): Trouble {
+export function rejected(server: string): FailureReason {
   return {
     code: "REJECTED",
     message: `${server} rejected the goal. See its log; a lifecycle node rejects every goal until it is active.`,
   };
 }
 
-export function noAccept(server: string, waitedMs: number): Trouble {
+export function noAccept(server: string, waitedMs: number): FailureReason {
   return {
     code: "NO_ACCEPT",
     message: `${server} did not answer the goal within ${waitedMs / 1000} s, so it is being cancelled in case it starts late. Check whether the server is frozen or overloaded.`,
@@ -35,11 +35,15 @@ const LOSSES = {
   noResult: "ended the goal but never sent its result",
 } as const;
 
-export function serverLost(server: string, how: keyof typeof LOSSES): Trouble {
+export function serverLost(server: string, how: keyof typeof LOSSES): FailureReason {
   return { code: "SERVER_LOST", message: `${server} ${LOSSES[how]}. See whether its process crashed or hangs.` };
 }
 
-export function cancelUnconfirmed(server: string, answer: "canceling" | "rejected" | undefined, ms: number): Trouble {
+export function cancelUnconfirmed(
+  server: string,
+  answer: "canceling" | "rejected" | undefined,
+  ms: number,
+): FailureReason {
   if (answer === "rejected") {
     return { code: "CANCEL_REFUSED", message: `${server} refused to cancel. ${STOP_BY_HAND}` };
   }
@@ -47,32 +51,32 @@ export function cancelUnconfirmed(server: string, answer: "canceling" | "rejecte
   return { code: "CANCEL_IGNORED", message: `${server} ${what} within ${ms / 1000} s. ${STOP_BY_HAND}` };
 }
 
-export function lateAccept(server: string): Trouble {
+export function lateAccept(server: string): FailureReason {
   return { code: "LATE_ACCEPT", message: `${server} started a goal that had been given up. It is being cancelled.` };
 }
 
-export function leftover(server: string): Trouble {
+export function leftover(server: string): FailureReason {
   return {
     code: "LEFTOVER",
     message: `${server} still runs a goal from an earlier process of this node. It is being cancelled, and no goal leaves until it has ended.`,
   };
 }
 
-export function resourceHeld(resource: string, holder: string): Trouble {
+export function resourceHeld(resource: string, holder: string): FailureReason {
   return {
     code: "RESOURCE_BUSY",
     message: `${holder} is using the resource "${resource}". Change the tree so that the two do not run at once.`,
   };
 }
 
-export function queueExpired(behind: string, waitedMs: number): Trouble {
+export function queueExpired(behind: string, waitedMs: number): FailureReason {
   return { code: "RESOURCE_BUSY", message: `The goal waited ${waitedMs / 1000} s for ${behind}, and was never sent.` };
 }
 
-export function notSendable(name: string, reason: string): Trouble {
+export function notSendable(name: string, reason: string): FailureReason {
   return { code: "BAD_INPUT", message: `Nothing was sent to ${name}: ${reason}` };
 }
 
-export function canceledByTree(server: string, by: string): Trouble {
+export function canceledByTree(server: string, by: string): FailureReason {
   return { code: "CANCELED", message: `${by} cancelled the goal on ${server}.` };
 }

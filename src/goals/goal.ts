@@ -1,5 +1,5 @@
 import type { GoalId, TerminalStatus } from "../ros/transport.js";
-import { cancelUnconfirmed, noAccept, rejected, type Trouble } from "./failure-reason.js";
+import { cancelUnconfirmed, type FailureReason, noAccept, rejected } from "./failure-reason.js";
 
 export type GoalState = "queued" | "sent" | "active" | "withdrawn" | "canceling" | "unconfirmed" | "closed";
 
@@ -24,24 +24,24 @@ export interface Goal {
    * A cancel can overtake its goal, so "unknown goal" proves nothing in answer to an early request.
    * Only requests from this number on are believed.
    */
-  readonly believedFrom: number;
+  readonly firstTrustedRequestId: number;
   readonly deniedSinceMs?: number;
   readonly lastAnswer?: "canceling" | "rejected";
-  readonly trouble?: Trouble;
+  readonly trouble?: FailureReason;
   readonly outcome?: Outcome;
 }
 
 /** `nextRequestId` is the number that the next cancel request will get. */
 export type GoalEvent =
   | { readonly kind: "sent" }
-  | { readonly kind: "notSent"; readonly trouble: Trouble }
+  | { readonly kind: "notSent"; readonly trouble: FailureReason }
   | { readonly kind: "released" }
   | { readonly kind: "accepted"; readonly nextRequestId: number }
   | { readonly kind: "rejected" }
   | { readonly kind: "ended"; readonly status: TerminalStatus }
   | { readonly kind: "cancelAnswered"; readonly answer: "canceling" | "rejected" }
   | { readonly kind: "denied"; readonly requestId: number; readonly nextRequestId: number }
-  | { readonly kind: "serverLost"; readonly trouble: Trouble }
+  | { readonly kind: "serverLost"; readonly trouble: FailureReason }
   | { readonly kind: "waited" };
 
 export type Effect = "cancelNow" | "requestResult";
@@ -49,7 +49,7 @@ export type Effect = "cancelNow" | "requestResult";
 type Transition = readonly [Goal, readonly Effect[]];
 
 export function queuedGoal(id: GoalId, node: string, server: string, nowMs: number): Goal {
-  return { id, node, server, state: "queued", sinceMs: nowMs, accepted: false, believedFrom: Infinity };
+  return { id, node, server, state: "queued", sinceMs: nowMs, accepted: false, firstTrustedRequestId: Infinity };
 }
 
 /** Whether the goal may be running although nobody wants it, and so must be cancelled. */
@@ -88,7 +88,7 @@ function close(goal: Goal, outcome: Outcome): Transition {
   return [{ ...goal, state: "closed", outcome }, []];
 }
 
-function doubt(goal: Goal, trouble: Trouble): Transition {
+function doubt(goal: Goal, trouble: FailureReason): Transition {
   return [{ ...goal, state: "unconfirmed", trouble }, isUnwanted(goal) ? [] : ["cancelNow"]];
 }
 
@@ -101,7 +101,7 @@ function release(goal: Goal, nowMs: number): Transition {
 
 function accept(goal: Goal, nextRequestId: number, nowMs: number): Transition {
   if (goal.accepted) return [goal, []];
-  const accepted = { ...goal, accepted: true, believedFrom: nextRequestId, sinceMs: nowMs };
+  const accepted = { ...goal, accepted: true, firstTrustedRequestId: nextRequestId, sinceMs: nowMs };
   if (goal.state === "sent") return [{ ...accepted, state: "active" }, ["requestResult"]];
   // Every cancel so far may have come too early to count.
   const state = goal.state === "withdrawn" ? "canceling" : goal.state;
@@ -109,12 +109,15 @@ function accept(goal: Goal, nextRequestId: number, nowMs: number): Transition {
 }
 
 function deny(goal: Goal, requestId: number, nextRequestId: number, nowMs: number): Transition {
-  if (requestId >= goal.believedFrom) return close(goal, "unknown");
+  if (requestId >= goal.firstTrustedRequestId) return close(goal, "unknown");
   if (goal.accepted) return [goal, []];
   const deniedSinceMs = goal.deniedSinceMs ?? nowMs;
   // This answer may itself be old, so it is the answer to a new request that closes the goal.
-  const believedFrom = nowMs - deniedSinceMs >= DENIAL_MS ? nextRequestId : Infinity;
-  return [{ ...goal, deniedSinceMs, believedFrom: Math.min(goal.believedFrom, believedFrom) }, []];
+  const firstTrustedRequestId = nowMs - deniedSinceMs >= DENIAL_MS ? nextRequestId : Infinity;
+  return [
+    { ...goal, deniedSinceMs, firstTrustedRequestId: Math.min(goal.firstTrustedRequestId, firstTrustedRequestId) },
+    [],
+  ];
 }
 
 function checkDeadline(goal: Goal, nowMs: number): Transition {

@@ -1,6 +1,6 @@
 import type { Message } from "../ros/message.js";
 import type { TerminalStatus } from "../ros/transport.js";
-import type { Trouble } from "./failure-reason.js";
+import type { FailureReason } from "./failure-reason.js";
 import type { Goal } from "./goal.js";
 
 export interface GoalRequest {
@@ -16,7 +16,7 @@ export interface GoalRequest {
 
 export type Verdict =
   | { readonly status: TerminalStatus; readonly result: Message }
-  | { readonly status: "failed"; readonly trouble: Trouble };
+  | { readonly status: "failed"; readonly trouble: FailureReason };
 
 /** A leaf's view of its goal. Nothing reaches it after its release. */
 export interface Ticket {
@@ -27,7 +27,7 @@ export interface Ticket {
 }
 
 /** The ledger's own line for a goal. */
-export interface Entry extends Ticket {
+export interface LedgerEntry extends Ticket {
   goal: Goal;
   feedback: Message | undefined;
   verdict: Verdict | undefined;
@@ -40,7 +40,7 @@ export interface Entry extends Ticket {
   held: boolean;
   /** Dropped once sent: a path can be large. */
   message: Message | undefined;
-  replaces: Entry | undefined;
+  replaces: LedgerEntry | undefined;
   /** Minus infinity for a cancel that must leave at once. */
   cancelDueMs: number;
   resultDueMs: number;
@@ -48,7 +48,7 @@ export interface Entry extends Ticket {
   endedMs: number;
 }
 
-export function newEntry(goal: Goal, fields: Partial<Entry>): Entry {
+export function newLedgerEntry(goal: Goal, fields: Partial<LedgerEntry>): LedgerEntry {
   return {
     goal,
     feedback: undefined,

@@ -4,9 +4,9 @@ import { CancelSender } from "./cancel-sender.js";
 import { canceledByTree, lateAccept, leftover, notSendable, serverLost } from "./failure-reason.js";
 import { type Goal, type GoalEvent, queuedGoal, transition } from "./goal.js";
 import type { GoalIds } from "./goal-id.js";
-import { type Entry, type GoalRequest, newEntry, type Ticket, type Verdict } from "./ledger-entry.js";
+import { type GoalRequest, type LedgerEntry, newLedgerEntry, type Ticket, type Verdict } from "./ledger-entry.js";
 import { admit } from "./queue.js";
-import type { Discovery } from "./server-presence.js";
+import type { ServerPresence } from "./server-presence.js";
 
 const RESULT_RETRY_MS = 1000;
 const RESULT_DEADLINE_MS = 5000;
@@ -21,10 +21,10 @@ const STALL = { atLeastMs: 500, catchUpMs: 100 };
  */
 export class Ledger {
   readonly #ids: GoalIds;
-  readonly #discovery: Discovery;
+  readonly #discovery: ServerPresence;
   readonly #onChange: (goal: Goal) => void;
   /** Open goals, and closed ones whose leaf still waits for the result. */
-  readonly #entries = new Map<GoalId, Entry>();
+  readonly #entries = new Map<GoalId, LedgerEntry>();
   readonly #ended = new RecentMap<GoalId, true>(ENDED_REMEMBERED);
   /** Live goals under our name from another process, by server, while that process may still be alive. */
   readonly #suspects = new Map<GoalId, string>();
@@ -33,7 +33,7 @@ export class Ledger {
   #caughtUpMs = -Infinity;
 
   /** `onChange` hears of every change of a goal's state. */
-  constructor(ids: GoalIds, discovery: Discovery, onChange: (goal: Goal) => void) {
+  constructor(ids: GoalIds, discovery: ServerPresence, onChange: (goal: Goal) => void) {
     this.#ids = ids;
     this.#discovery = discovery;
     this.#onChange = onChange;
@@ -120,25 +120,25 @@ export class Ledger {
   }
 
   /**
-   * The commands that are due, cancels first. Until it is `clear` that no live node shares our name, no goal leaves
+   * The commands that are due, cancels first. Until `maySendGoals` says that no live node shares our name, no goal leaves
    * and no other process's goal is cancelled.
    */
-  flush(nowMs: number, clear: boolean): Command[] {
+  flush(nowMs: number, maySendGoals: boolean): Command[] {
     if (nowMs - this.#flushedMs >= STALL.atLeastMs) this.#caughtUpMs = nowMs + STALL.catchUpMs;
     this.#flushedMs = nowMs;
-    if (clear) this.#adoptSuspects(nowMs);
+    if (maySendGoals) this.#adoptSuspects(nowMs);
     if (this.#entries.size === 0) return [];
     if (nowMs >= this.#caughtUpMs) for (const entry of this.#entries.values()) this.#checkDeadlines(entry, nowMs);
     const commands = this.#cancels.dueCancels(this.#entries.values(), nowMs);
     for (const entry of this.#entries.values()) {
-      if (entry.goal.state === "queued") commands.push(...this.#dueGoal(entry, clear, nowMs));
+      if (entry.goal.state === "queued") commands.push(...this.#dueGoal(entry, maySendGoals, nowMs));
       else commands.push(...this.#dueResultRequest(entry, nowMs), ...this.#cancels.dueProbe(entry.goal, nowMs));
     }
     return commands;
   }
 
-  #add(goal: Goal, fields: Partial<Entry>): Entry {
-    const entry = newEntry(goal, fields);
+  #add(goal: Goal, fields: Partial<LedgerEntry>): LedgerEntry {
+    const entry = newLedgerEntry(goal, fields);
     this.#entries.set(goal.id, entry);
     this.#onChange(goal);
     return entry;
@@ -149,7 +149,7 @@ export class Ledger {
     if (entry !== undefined) this.#apply(entry, event, nowMs);
   }
 
-  #apply(entry: Entry, event: GoalEvent, nowMs: number): void {
+  #apply(entry: LedgerEntry, event: GoalEvent, nowMs: number): void {
     const before = entry.goal.state;
     const [goal, effects] = transition(entry.goal, event, nowMs);
     entry.goal = goal;
@@ -168,12 +168,12 @@ export class Ledger {
     if (goal.state === "closed" && !entry.held) this.#entries.delete(goal.id);
   }
 
-  #decide(entry: Entry, verdict: Verdict): void {
+  #decide(entry: LedgerEntry, verdict: Verdict): void {
     if (entry.held) entry.verdict = verdict;
     entry.held = false;
   }
 
-  #close(entry: Entry, nowMs: number): void {
+  #close(entry: LedgerEntry, nowMs: number): void {
     entry.endedMs = nowMs;
     entry.cancelDueMs = Infinity;
     // A terminal status can be the first that we hear of a goal, and its leaf still needs the result.
@@ -247,9 +247,9 @@ export class Ledger {
     this.#applyTo(goalId, { kind: "cancelAnswered", answer: answer === "rejected" ? answer : "canceling" }, nowMs);
   }
 
-  #checkDeadlines(entry: Entry, nowMs: number): void {
-    const { server, state, believedFrom } = entry.goal;
-    if (state === "active" && this.#cancels.line(server).fellSilent(believedFrom, nowMs)) {
+  #checkDeadlines(entry: LedgerEntry, nowMs: number): void {
+    const { server, state, firstTrustedRequestId } = entry.goal;
+    if (state === "active" && this.#cancels.line(server).fellSilent(firstTrustedRequestId, nowMs)) {
       this.#apply(entry, { kind: "serverLost", trouble: serverLost(server, "silent") }, nowMs);
     }
     if (nowMs - entry.endedMs >= RESULT_DEADLINE_MS) {
@@ -258,8 +258,8 @@ export class Ledger {
     this.#apply(entry, { kind: "waited" }, nowMs);
   }
 
-  #dueGoal(entry: Entry, clear: boolean, nowMs: number): Command[] {
-    const decision = admit(entry, this.#entries.values(), { discovery: this.#discovery, clear, nowMs });
+  #dueGoal(entry: LedgerEntry, maySendGoals: boolean, nowMs: number): Command[] {
+    const decision = admit(entry, this.#entries.values(), { discovery: this.#discovery, maySendGoals, nowMs });
     if (decision === "wait") return [];
     const { goal, message = {} } = entry;
     entry.message = undefined;
@@ -268,7 +268,7 @@ export class Ledger {
   }
 
   /** A running goal's request simply stays open. Once the goal should be over, silence may mean a lost reply. */
-  #dueResultRequest(entry: Entry, nowMs: number): Command[] {
+  #dueResultRequest(entry: LedgerEntry, nowMs: number): Command[] {
     const { id, server, state } = entry.goal;
     const isOpen = state === "active" && entry.resultRequests > 0;
     if (isOpen || !entry.typed || nowMs < entry.resultDueMs || !this.#discovery.isUp(server)) return [];

@@ -1,8 +1,8 @@
 import { MAX_IN_FLIGHT } from "./cancel-line.js";
-import { queueExpired, resourceHeld, serverAbsent, type Trouble } from "./failure-reason.js";
+import { type FailureReason, queueExpired, resourceHeld, serverAbsent } from "./failure-reason.js";
 import { isUnwanted } from "./goal.js";
-import type { Entry } from "./ledger-entry.js";
-import type { Discovery } from "./server-presence.js";
+import type { LedgerEntry } from "./ledger-entry.js";
+import type { ServerPresence } from "./server-presence.js";
 
 const QUEUE_MS = 30_000;
 
@@ -13,13 +13,13 @@ const QUEUE_MS = 30_000;
  * Nav2 aborts a goal that arrives while it finishes a cancel.
  */
 export function admit(
-  entry: Entry,
-  open: Iterable<Entry>,
-  world: { readonly discovery: Discovery; readonly clear: boolean; readonly nowMs: number },
-): "send" | "wait" | Trouble {
+  entry: LedgerEntry,
+  open: Iterable<LedgerEntry>,
+  world: { readonly discovery: ServerPresence; readonly maySendGoals: boolean; readonly nowMs: number },
+): "send" | "wait" | FailureReason {
   const { discovery, nowMs } = world;
   const { server, sinceMs } = entry.goal;
-  let waitingFor = world.clear ? undefined : "the check that no other node has this name";
+  let waitingFor = world.maySendGoals ? undefined : "the check that no other node has this name";
   let unanswered = 0;
   let earlier = true;
   for (const other of open) {

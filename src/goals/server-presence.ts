@@ -12,7 +12,7 @@ interface Sighting {
 }
 
 /** Which action and service servers are on the graph. */
-export class Discovery {
+export class ServerPresence {
   readonly #startMs: number;
   readonly #servers = new Map<string, Sighting>();
 

@@ -1,8 +1,8 @@
 import type { Message } from "../ros/message.js";
 import type { Command, RosEvent } from "../ros/transport.js";
 import { MAX_IN_FLIGHT } from "./cancel-line.js";
-import { notSendable, serverAbsent, serverLost, type Trouble } from "./failure-reason.js";
-import type { Discovery } from "./server-presence.js";
+import { type FailureReason, notSendable, serverAbsent, serverLost } from "./failure-reason.js";
+import type { ServerPresence } from "./server-presence.js";
 
 /** A caller's view of one service call. How long to wait for the response is the caller's affair. */
 export interface Call {
@@ -11,7 +11,7 @@ export interface Call {
   /** On the steady clock, as is `askedMs`. Undefined while the server is being discovered. */
   readonly sentMs: number | undefined;
   readonly response: Message | undefined;
-  readonly trouble: Trouble | undefined;
+  readonly trouble: FailureReason | undefined;
 }
 
 interface PendingCall extends Call {
@@ -19,16 +19,16 @@ interface PendingCall extends Call {
   readonly request: Message;
   sentMs: number | undefined;
   response: Message | undefined;
-  trouble: Trouble | undefined;
+  trouble: FailureReason | undefined;
 }
 
 /** Service calls, held back until their server is visible, because ROS drops a request that has nobody to go to. */
 export class ServiceCalls {
-  readonly #discovery: Discovery;
+  readonly #discovery: ServerPresence;
   readonly #pending = new Map<number, PendingCall>();
   #nextRequestId = 0;
 
-  constructor(discovery: Discovery) {
+  constructor(discovery: ServerPresence) {
     this.#discovery = discovery;
   }
 
@@ -78,7 +78,7 @@ export class ServiceCalls {
     return [...this.#pending.values()].filter((call) => call.server === server && call.sentMs !== undefined).length;
   }
 
-  #settle(call: PendingCall | undefined, answer: { response: Message } | { trouble: Trouble }): void {
+  #settle(call: PendingCall | undefined, answer: { response: Message } | { trouble: FailureReason }): void {
     if (call !== undefined) this.drop(Object.assign(call, answer));
   }
 }

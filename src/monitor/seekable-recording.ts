@@ -7,7 +7,7 @@ import { deflateSync, inflateSync } from "node:zlib";
 import type { RuntimeEvent } from "../runtime/events.js";
 import type { Frame, Line } from "./frame.js";
 import { MonitorError } from "./monitor-error.js";
-import { type News, reportNews } from "./view-event.js";
+import { reportNews, type ViewEvent } from "./view-event.js";
 import { advance, applyNews, emptyPicture, frameSince, restorePicture } from "./view-state.js";
 
 const NEWS_PER_STRETCH = 400;
@@ -16,11 +16,11 @@ const MARKS_KEPT = 500;
 /** A picture, and the news that follows it. */
 interface Stretch {
   readonly start: Uint8Array;
-  readonly news: [atS: number, news: News][];
+  readonly news: [atS: number, news: ViewEvent][];
 }
 
 /** A recording that can be shown at any time in it. */
-interface Reel {
+interface SeekableRecording {
   readonly durationS: number;
   /** The latest failures of actions, errors, and ends of runs. */
   readonly marks: readonly Line[];
@@ -32,7 +32,9 @@ interface Reel {
  * Reads the events once, and stores them in stretches in a temporary file. A seek then reads one stretch, however
  * long the recording is, and only the index stays in memory.
  */
-export async function windReel(events: AsyncIterable<RuntimeEvent> | Iterable<RuntimeEvent>): Promise<Reel> {
+export async function windReel(
+  events: AsyncIterable<RuntimeEvent> | Iterable<RuntimeEvent>,
+): Promise<SeekableRecording> {
   const file = await openScratchFile();
   const index: { startS: number; position: number; length: number }[] = [];
   const marks: Line[] = [];

@@ -7,13 +7,13 @@ const LONGEST_MESSAGE = 2000;
 type Passed = "tree" | "runStarted" | "changes" | "status" | "blackboard" | "goals" | "log" | "exit";
 
 /** An event as a picture needs it: plain data of a bounded size, which makes sense without those before it. */
-export type News =
+export type ViewEvent =
   | Extract<RuntimeEvent, { kind: Passed }>
   | (Moment & { kind: "attempt"; uid: number; text: string })
   | (Moment & { kind: "failure"; uid: number; code: string; message: string; inputs: [string, string][] });
 
 /** An observer that turns events into news. A line of the log comes with the event that it tells of. */
-export function reportNews(report: (news: News, cause: RuntimeEvent) => void): Observer {
+export function reportNews(report: (news: ViewEvent, cause: RuntimeEvent) => void): Observer {
   const tell = narrate((level, message, event) => {
     const { run, tick, stamp } = event;
     report({ kind: "log", run, tick, stamp, level, message: message.slice(0, LONGEST_MESSAGE) }, event);
@@ -25,7 +25,7 @@ export function reportNews(report: (news: News, cause: RuntimeEvent) => void): O
   };
 }
 
-function newsOf(event: RuntimeEvent): News | undefined {
+function newsOf(event: RuntimeEvent): ViewEvent | undefined {
   switch (event.kind) {
     case "input":
     case "command":

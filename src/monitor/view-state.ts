@@ -15,7 +15,7 @@ import {
   type TreeView,
   type Value,
 } from "./frame.js";
-import type { News } from "./view-event.js";
+import type { ViewEvent } from "./view-event.js";
 
 /** Tries that follow each other within this long share a span, so a condition at 100 Hz cannot flood the timeline. */
 const MERGE_S = 0.25;
@@ -33,7 +33,7 @@ interface Tally {
  * All that the page shows at one time, in bounded memory. Each piece carries the revision at which it last changed,
  * so a viewer that has missed any number of frames needs only one.
  */
-interface Picture {
+interface ViewState {
   revision: number;
   moment: Moment;
   timeS: number;
@@ -44,7 +44,7 @@ interface Picture {
   readonly lines: Dated<Line>[];
 }
 
-export function emptyPicture(): Picture {
+export function emptyPicture(): ViewState {
   const moment = { run: null, tick: 0, stamp: 0 };
   const kept = {
     sections: new Map(),
@@ -56,15 +56,15 @@ export function emptyPicture(): Picture {
 }
 
 /** Undoes `serialize` of node:v8, which keeps all of a picture but the limit on its spans. */
-export function restorePicture(bytes: Uint8Array): Picture {
-  const stored: Picture = deserialize(bytes);
+export function restorePicture(bytes: Uint8Array): ViewState {
+  const stored: ViewState = deserialize(bytes);
   const { spans } = emptyPicture();
   for (const [id, span] of stored.spans) spans.set(id, span);
   return { ...stored, spans };
 }
 
 /** What has changed since a revision. Since 0, that is everything. */
-export function frameSince(picture: Picture, revision: number): Frame {
+export function frameSince(picture: ViewState, revision: number): Frame {
   const isNew = (item: Dated<object>): boolean => item.revision > revision;
   const sections = [...picture.sections].flatMap(([name, section]) => (isNew(section) ? [[name, section.value]] : []));
   const { run, tick, stamp } = picture.moment;
@@ -82,21 +82,21 @@ export function frameSince(picture: Picture, revision: number): Frame {
 }
 
 /** The picture's time never goes back, as ROS time can. Simulated time is 0 until it is first heard. */
-export function advance(picture: Picture, moment: Moment): void {
+export function advance(picture: ViewState, moment: Moment): void {
   const { stamp } = picture.moment;
   if (stamp > 0) picture.timeS += Math.max(0, moment.stamp - stamp);
   picture.moment = { run: moment.run, tick: moment.tick, stamp: moment.stamp };
 }
 
-export function setSection<Name extends keyof Sections>(picture: Picture, name: Name, value: Sections[Name]): void {
+export function setSection<Name extends keyof Sections>(picture: ViewState, name: Name, value: Sections[Name]): void {
   picture.sections.set(name, { value, revision: ++picture.revision });
 }
 
-function section<Name extends keyof Sections>(picture: Picture, name: Name): Sections[Name] | undefined {
+function section<Name extends keyof Sections>(picture: ViewState, name: Name): Sections[Name] | undefined {
   return picture.sections.get(name)?.value as Sections[Name] | undefined;
 }
 
-export function applyNews(picture: Picture, news: News): void {
+export function applyNews(picture: ViewState, news: ViewEvent): void {
   advance(picture, news);
   const revision = ++picture.revision;
   const atS = picture.timeS;
@@ -142,7 +142,7 @@ function untried(uid: number, revision: number): Dated<NodeView> {
   return { uid, standing: "never tried", tries: 0, startS: 0, endS: 0, revision };
 }
 
-function showTree(picture: Picture, tree: TreeView): void {
+function showTree(picture: ViewState, tree: TreeView): void {
   // Each part of a recording repeats the tree.
   if (isDeepStrictEqual(tree, section(picture, "tree"))) return;
   setSection(picture, "tree", tree);
@@ -154,7 +154,7 @@ function showTree(picture: Picture, tree: TreeView): void {
 }
 
 /** A recording whose first parts were deleted opens in mid-run, where only the status tells what is running. */
-function joinRun(picture: Picture, { running }: Status): void {
+function joinRun(picture: ViewState, { running }: Status): void {
   const attempts = new Map(
     running.map((text) => {
       const [, path = text, attempt] = /^(.*) \((attempt \d+(?: of \d+)?)\)$/s.exec(text) ?? [];
@@ -168,7 +168,7 @@ function joinRun(picture: Picture, { running }: Status): void {
   }
 }
 
-function applyChange(picture: Picture, change: StatusChange): void {
+function applyChange(picture: ViewState, change: StatusChange): void {
   const standing = standingAfter(change);
   const tally = picture.tallies.get(change.uid);
   if (standing === undefined || tally === undefined) return;
@@ -184,7 +184,7 @@ function applyChange(picture: Picture, change: StatusChange): void {
   if (tally.isLeaf && standing !== "running") addSpan(picture, tally);
 }
 
-function addSpan(picture: Picture, { view, lastSpans }: Tally): void {
+function addSpan(picture: ViewState, { view, lastSpans }: Tally): void {
   const { uid, standing, startS, endS, revision } = view;
   let span = lastSpans[standing];
   if (span === undefined || endS - span.endS > MERGE_S) {

@@ -1,4 +1,4 @@
-import type { Trouble } from "../goals/failure-reason.js";
+import type { FailureReason } from "../goals/failure-reason.js";
 import type { Call } from "../goals/service-calls.js";
 import type { LeafHost } from "../nodes/host.js";
 import type { ServiceClient } from "../nodes/leaf.js";
@@ -25,7 +25,7 @@ export class LineWatch {
   }
 
   /** Call it on every tick. It is `unknown` until the first answer. */
-  check(restOfPath: () => Message): "unknown" | "clear" | "blocked" | Trouble {
+  check(restOfPath: () => Message): "unknown" | "clear" | "blocked" | FailureReason {
     const { nowS, steadyMs } = this.#host;
     const trouble = this.#unanswered.find((call) => call.trouble)?.trouble;
     if (trouble) return trouble;

@@ -30,7 +30,7 @@ export function createDetour(leaf: HostedLeaf<typeof detourPorts, typeof progres
   const throughPoses = leaf.has("via")
     ? leaf.action(NAVIGATE_THROUGH_POSES, "navigate_through_poses", BASE)
     : undefined;
-  host.sense(tfBuffer);
+  host.shared(tfBuffer);
 
   return function* (): Steps {
     const { goal, via = [], behavior_tree } = leaf.read();
@@ -52,7 +52,7 @@ export function createDetour(leaf: HostedLeaf<typeof detourPorts, typeof progres
  * when NavigateDirect has no pose, so what our own TF cannot place is left for Nav2 to place.
  */
 function placeWaypoints(waypoints: readonly Waypoint[], host: LeafHost): PoseStamped[] {
-  const tf = host.sense(tfBuffer);
+  const tf = host.shared(tfBuffer);
   const header = { stamp: toStamp(host.nowS), frame_id: host.robot.globalFrame };
   const robot = tf.robotPose();
   let previous: Point2D | undefined = "code" in robot ? undefined : robot.position;

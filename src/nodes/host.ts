@@ -19,7 +19,7 @@ export interface RobotSettings {
 }
 
 /** Makes state that many leaves share and that outlives runs, such as the TF buffer. It is called once. */
-export type Sense<State> = (host: LeafHost) => State;
+export type SharedState<State> = (host: LeafHost) => State;
 
 /** What the runtime gives to leaves. Nothing here blocks, and nothing leaves before the tick is over. */
 export interface LeafHost {
@@ -34,10 +34,10 @@ export interface LeafHost {
   open(endpoint: Endpoint): string;
   /** Holds runs back, for the first seconds after a load, while `missing` names something. */
   waitFor(missing: () => string | undefined): void;
-  sense<State>(sense: Sense<State>): State;
-  /** For a sense: hears every message of an open subscription. */
+  shared<State>(create: SharedState<State>): State;
+  /** For shared state: hears every message of an open subscription. */
   listen(topic: string, listener: (message: Message) => void): void;
-  /** For a sense: hears when simulated time jumps back, which makes every stamp so far meaningless. */
+  /** For shared state: hears when simulated time jumps back, which makes every stamp so far meaningless. */
   onClockJump(listener: () => void): void;
   latest(topic: string): Heard | undefined;
   publish(topic: string, message: Message): void;

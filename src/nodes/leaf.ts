@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Trouble } from "../goals/failure-reason.js";
+import type { FailureReason } from "../goals/failure-reason.js";
 import type { Ticket } from "../goals/ledger-entry.js";
 import type { Call } from "../goals/service-calls.js";
 import type { Message } from "../ros/message.js";
@@ -10,7 +10,7 @@ export type Shape = Readonly<Record<string, z.ZodType>>;
 export type Values<Ports extends Shape> = { readonly [Name in keyof Ports]: z.output<Ports[Name]> };
 
 /** How a leaf ends: in success, or with the reason for its failure. */
-export type Ending = "SUCCESS" | Trouble;
+export type Ending = "SUCCESS" | FailureReason;
 
 /** Work over many ticks: each `yield` is one tick of RUNNING. */
 export type Steps<Result = Ending> = Generator<void, Result, void>;

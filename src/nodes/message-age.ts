@@ -1,4 +1,4 @@
-import type { Trouble } from "../goals/failure-reason.js";
+import type { FailureReason } from "../goals/failure-reason.js";
 import { type Stamp, toSeconds } from "../ros/time.js";
 
 /**
@@ -12,7 +12,7 @@ export function ageOf(stamp: Stamp | undefined, receivedS: number, nowS: number)
 
 const ONE_YEAR_S = 3e7;
 
-export function tooOld(code: string, what: string, ageS: number, limitS: number): Trouble {
+export function tooOld(code: string, what: string, ageS: number, limitS: number): FailureReason {
   if (ageS === Infinity) return { code, message: `${what} is from before the clock jumped back.` };
   const hint = ageS > ONE_YEAR_S ? " Its stamp is on another clock: check use_sim_time." : "";
   return { code, message: `${what} is ${ageS.toFixed(1)} s old, and the limit is ${limitS} s.${hint}` };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { PortError } from "../engine/tree-node.js";
-import type { Trouble } from "../goals/failure-reason.js";
+import type { FailureReason } from "../goals/failure-reason.js";
 import type { Message } from "../ros/message.js";
 import type { Stamp } from "../ros/time.js";
 import { requireObject } from "./check-spec.js";
@@ -67,6 +67,6 @@ export function serverSaid(answer: Message, errorNames?: Readonly<Record<number,
   return said.length > 0 ? ` (${said.join("; ")})` : "";
 }
 
-export function timedOut(what: string, limitS: number): Trouble {
+export function timedOut(what: string, limitS: number): FailureReason {
   return { code: "TIMEOUT", message: `${what} within ${limitS} s.` };
 }

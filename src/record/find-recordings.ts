@@ -8,13 +8,13 @@ import { RecordingError } from "./recording-error.js";
 const HEAD_BYTES = 4096;
 
 /** One file of a recording. */
-export interface Part {
+export interface RecordingPart {
   readonly file: string;
   readonly header: Header;
 }
 
 /** What one process recorded: those of its parts that were found, in order. */
-export type Recording = readonly [Part, ...Part[]];
+export type Recording = readonly [RecordingPart, ...RecordingPart[]];
 
 /** Expands `ros_log`, and a `~` that no shell has seen because it stood in a parameter file. */
 export function expandPlace(place: string): string {
@@ -25,7 +25,7 @@ export function expandPlace(place: string): string {
 
 /** The recordings in these files and folders, oldest first. A file stands for all the parts that lie beside it. */
 export async function findRecordings(places: readonly string[]): Promise<Recording[]> {
-  const parts: Part[] = [];
+  const parts: RecordingPart[] = [];
   const besideFiles = new Set<string>();
   for (const path of places.map(expandPlace)) {
     const isFolder = await stat(path).then((found) => found.isDirectory(), cannotRead(path));
@@ -51,24 +51,26 @@ export async function findRecordings(places: readonly string[]): Promise<Recordi
     }
   }
 
-  const byProcess = new Map(parts.map(({ header }) => [header.process, new Map<number, Part>()]));
+  const byProcess = new Map(parts.map(({ header }) => [header.process, new Map<number, RecordingPart>()]));
   // A named file is readable even where its folder cannot be listed.
   for (const folder of besideFiles) parts.push(...(await partsIn(folder).catch(() => [])));
   for (const part of parts) {
     const known = byProcess.get(part.header.process);
     if (!known?.has(part.header.part)) known?.set(part.header.part, part);
   }
-  const recordings = [...byProcess.values()].map((found) => [...found.values()].sort(byAge) as [Part, ...Part[]]);
+  const recordings = [...byProcess.values()].map(
+    (found) => [...found.values()].sort(byAge) as [RecordingPart, ...RecordingPart[]],
+  );
   return recordings.sort((a, b) => byAge(a[0], b[0]));
 }
 
-export function byAge({ header: a }: Part, { header: b }: Part): number {
+export function byAge({ header: a }: RecordingPart, { header: b }: RecordingPart): number {
   return Date.parse(a.started) - Date.parse(b.started) || a.part - b.part;
 }
 
 /** The parts in a folder that this release can read. `inspect` sees each header first, and may throw. */
-export async function partsIn(folder: string, inspect?: typeof refuseNewer): Promise<Part[]> {
-  const parts: Part[] = [];
+export async function partsIn(folder: string, inspect?: typeof refuseNewer): Promise<RecordingPart[]> {
+  const parts: RecordingPart[] = [];
   for (const name of (await readdir(folder).catch(cannotRead(folder))).sort()) {
     if (!name.endsWith(".mcap")) continue;
     const file = join(folder, name);

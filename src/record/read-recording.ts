@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { McapStreamReader } from "@mcap/core";
 import { z } from "zod";
 import { type Decoded, messageDecoder } from "./decode-message.js";
-import { cannotRead, type Part, type Recording } from "./find-recordings.js";
+import { cannotRead, type Recording, type RecordingPart } from "./find-recordings.js";
 import { CHANNELS, type Channel, type Message, TOPIC_PREFIX } from "./format.js";
 
 /** How far a part reaches, in ROS seconds. It tells how long a run went on in which nothing changed. */
@@ -12,13 +12,16 @@ interface PartEnd {
 }
 
 /** `wallMs` is the date on the computer that recorded it, as `Date.now()`. */
-export type Entry = (Decoded | PartEnd) & { readonly wallMs: number };
+export type RecordingEntry = (Decoded | PartEnd) & { readonly wallMs: number };
 
 /**
  * The entries of a recording in order, in memory that does not grow. Whatever is missing or damaged shows as a `gap`,
  * except for the end of a file that was never closed but holds steps. `skipped` channels are not even parsed.
  */
-export async function* readRecording(recording: Recording, skipped: readonly Channel[] = []): AsyncGenerator<Entry> {
+export async function* readRecording(
+  recording: Recording,
+  skipped: readonly Channel[] = [],
+): AsyncGenerator<RecordingEntry> {
   let nextPart = 1;
   let wallMs = Date.parse(recording[0].header.started);
   let hasMissed = false;
@@ -48,10 +51,10 @@ export function describeGap(recording: Recording, why: string): string {
 }
 
 async function* readPart(
-  { file, header }: Part,
+  { file, header }: RecordingPart,
   skipped: readonly Channel[],
   isLast: boolean,
-): AsyncGenerator<Entry[]> {
+): AsyncGenerator<RecordingEntry[]> {
   const reader = new McapStreamReader();
   const channels = new Map<number, Channel>();
   const decode = messageDecoder();
@@ -61,7 +64,7 @@ async function* readPart(
   let hasMessages = false;
   let problem: string | undefined;
 
-  function takeEntries(entries: Entry[]): void {
+  function takeEntries(entries: RecordingEntry[]): void {
     for (let record = reader.nextRecord(); record; record = reader.nextRecord()) {
       if (record.type === "Channel") {
         const name = record.topic.slice(TOPIC_PREFIX.length) as Channel;
@@ -79,7 +82,7 @@ async function* readPart(
   }
 
   for await (const block of blocksOf(file)) {
-    const entries: Entry[] = [];
+    const entries: RecordingEntry[] = [];
     try {
       reader.append(block);
       takeEntries(entries);

@@ -3,7 +3,7 @@ import type { Failure, GoalSummary, RunOutcome, StatusChange } from "../runtime/
 import type { RecordedEvent } from "./decode-message.js";
 import type { Recording } from "./find-recordings.js";
 import { findHalts, type Halt } from "./halts.js";
-import { type Entry, readRecording } from "./read-recording.js";
+import { type RecordingEntry, readRecording } from "./read-recording.js";
 import { REPLAY_ONLY } from "./recorded-events.js";
 import { dateMs, type RunListing, runCounter } from "./runs.js";
 import { type IndexedNode, indexTree } from "./tree-index.js";
@@ -119,7 +119,7 @@ class Teller {
   }
 
   /** `offset` is negative for an event before the run, and positive for one in a later run. */
-  hear(event: Entry & RecordedEvent, offset: number): void {
+  hear(event: RecordingEntry & RecordedEvent, offset: number): void {
     const story = this.#story;
     const isLive = offset === 0 && story.outcome === "unfinished";
     if (event.kind === "tree" && (offset < 0 || isLive)) {

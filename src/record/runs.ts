@@ -1,7 +1,7 @@
 import type { RunOutcome } from "../runtime/events.js";
 import type { RecordedEvent } from "./decode-message.js";
 import type { Recording } from "./find-recordings.js";
-import { describeGap, type Entry, readRecording } from "./read-recording.js";
+import { describeGap, type RecordingEntry, readRecording } from "./read-recording.js";
 import { REPLAY_ONLY } from "./recorded-events.js";
 import { RecordingError } from "./recording-error.js";
 
@@ -45,7 +45,7 @@ export function runCounter(): (event: RecordedEvent) => number {
 }
 
 /** ROS time is preferred where it is the system's, since it follows a clock that was set after the node started. */
-export function dateMs({ stamp, wallMs }: Entry & { readonly stamp: number }): number {
+export function dateMs({ stamp, wallMs }: RecordingEntry & { readonly stamp: number }): number {
   return stamp > SYSTEM_TIME_FROM_S ? stamp * 1000 : wallMs;
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { parseJsonObject, STRING } from "./json-topic.js";
-import type { Link } from "./ros-link.js";
+import type { RosLink } from "./ros-link.js";
 
 /** A live node repeats its status every second. */
 const SILENCE_MS = 2500;
@@ -13,16 +13,16 @@ type Signature = z.infer<typeof signature>;
  * Two live nodes with one name would take each other's goals for leftovers, and cancel them. Each signs its status
  * and listens to that topic, and the younger gives way.
  */
-export class TwinGuard {
+export class DuplicateNodeGuard {
   /** Set once a rival has been heard twice, so it is alive and is staying. */
   mustYield = false;
-  readonly #link: Link;
+  readonly #link: RosLink;
   readonly #processId: string;
   readonly #settleMs: number;
-  #rival: Signature | undefined;
+  #duplicate: Signature | undefined;
   #heardMs = -Infinity;
 
-  constructor(link: Link, processId: string, settleMs: number) {
+  constructor(link: RosLink, processId: string, settleMs: number) {
     this.#link = link;
     this.#processId = processId;
     this.#settleMs = settleMs;
@@ -48,7 +48,7 @@ export class TwinGuard {
     return this.#link.steadyMs - this.#link.startMs >= this.#settleMs;
   }
 
-  get hearsRival(): boolean {
+  get seesDuplicate(): boolean {
     return this.mustYield || this.#link.steadyMs - this.#heardMs < SILENCE_MS;
   }
 
@@ -60,7 +60,7 @@ export class TwinGuard {
 
   #hear(other: Signature): void {
     this.#heardMs = this.#link.steadyMs;
-    if (this.#rival?.process !== other.process) this.#rival = other;
-    else if (!other.exiting && other.uptime - this.#rival.uptime >= STILL_PUBLISHING_S) this.mustYield = true;
+    if (this.#duplicate?.process !== other.process) this.#duplicate = other;
+    else if (!other.exiting && other.uptime - this.#duplicate.uptime >= STILL_PUBLISHING_S) this.mustYield = true;
   }
 }

@@ -52,7 +52,7 @@ export interface GoalSummary extends Pick<Goal, "id" | "node" | "server" | "stat
 
 export type LogLevel = "info" | "warn" | "error";
 
-export type Happening =
+export type EventPayload =
   | ({ readonly kind: "input"; readonly seq: number; readonly input: Input } & Clocks)
   /** `fromTree` marks a message that a leaf published, as against the node's own reports. */
   | { readonly kind: "command"; readonly command: Command; readonly fromTree?: true }
@@ -95,9 +95,9 @@ export interface Moment {
   readonly stamp: number;
 }
 
-export type RuntimeEvent = Happening & Moment;
+export type RuntimeEvent = EventPayload & Moment;
 
-export type Emit = (happening: Happening) => void;
+export type Emit = (payload: EventPayload) => void;
 
 /** Hears events after each step, once its commands have left, so that it can never delay a cancel. */
 export type Observer = (event: RuntimeEvent) => void;

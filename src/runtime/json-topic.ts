@@ -1,12 +1,12 @@
 import type { Message } from "../ros/message.js";
 import type { Moment } from "./events.js";
-import type { Link } from "./ros-link.js";
+import type { RosLink } from "./ros-link.js";
 
 export const STRING = "std_msgs/msg/String";
 
 /** Opens an output topic, and gives the function that publishes one JSON object, never an empty one, on it. */
 export function jsonPublisher<Body extends object>(
-  link: Link,
+  link: RosLink,
   name: string,
   latched: boolean,
   stringify: (body: Body) => string = JSON.stringify,

@@ -1,24 +1,24 @@
 import type { RosEvent } from "../ros/transport.js";
-import type { TwinGuard } from "./duplicate-node-guard.js";
+import type { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import type { Emit, LogLevel, Moment, RuntimeEvent } from "./events.js";
 import type { Parameters } from "./parameters.js";
-import type { Link } from "./ros-link.js";
+import type { RosLink } from "./ros-link.js";
 import type { RunControl } from "./run-control.js";
-import type { LoadedTree } from "./tree-loader.js";
+import type { CheckedTree } from "./tree-loader.js";
 
 /** What the parts of a runtime share. */
 export interface Core {
   readonly parameters: Parameters;
-  readonly link: Link;
+  readonly link: RosLink;
   readonly runs: RunControl;
-  readonly twins: TwinGuard;
+  readonly duplicates: DuplicateNodeGuard;
   readonly moment: Moment;
   /** Once this is set no run may start, and goals are being drained. */
   readonly isExiting: boolean;
   readonly emit: Emit;
   log(level: LogLevel, message: string): void;
   /** Throws a `LoadError`. `knownKeys` are those that the caller will write. */
-  load(file: string, treeId?: string, knownKeys?: readonly string[]): LoadedTree;
+  load(file: string, treeId?: string, knownKeys?: readonly string[]): CheckedTree;
   /** Halts the run, drains the ledger, then emits `exit`. Only the first call counts. */
   exit(cause: string, exitCode: number): void;
 }

@@ -1,8 +1,8 @@
 import { GRACE_MS } from "../goals/server-presence.js";
 import type { Call } from "../goals/service-calls.js";
-import type { TwinGuard } from "./duplicate-node-guard.js";
-import type { Link } from "./ros-link.js";
-import type { LoadedTree } from "./tree-loader.js";
+import type { DuplicateNodeGuard } from "./duplicate-node-guard.js";
+import type { RosLink } from "./ros-link.js";
+import type { CheckedTree } from "./tree-loader.js";
 
 const POLL_MS = 250;
 const GIVE_UP_MS = 1000;
@@ -17,13 +17,13 @@ interface ManagedNode {
 
 /** What must hold before a run may start, so that slow discovery or bring-up never reads as a failure. */
 export class Readiness {
-  readonly #link: Link;
-  readonly #twins: TwinGuard;
+  readonly #link: RosLink;
+  readonly #duplicates: DuplicateNodeGuard;
   readonly #managed: readonly ManagedNode[];
 
-  constructor(link: Link, twins: TwinGuard, lifecycleNodes: readonly string[]) {
+  constructor(link: RosLink, duplicates: DuplicateNodeGuard, lifecycleNodes: readonly string[]) {
     this.#link = link;
-    this.#twins = twins;
+    this.#duplicates = duplicates;
     this.#managed = lifecycleNodes.map((name) => ({
       name,
       service: link.open({ kind: "serviceClient", type: "lifecycle_msgs/srv/GetState", name: `${name}/get_state` }),
@@ -38,14 +38,14 @@ export class Readiness {
   }
 
   /** What a run of this tree still waits for. Call it at every step of the wait. */
-  missing({ needs, loadedMs }: LoadedTree): string[] {
+  missing({ needs, loadedMs }: CheckedTree): string[] {
     const sends = needs.endpoints.some(({ kind }) => kind !== "subscription");
     const inactive = this.#managed.filter((node) => !this.#isActive(node));
     const waitedMs = this.#link.steadyMs - Math.max(loadedMs, this.#link.clockStartMs);
     const unheard = waitedMs < GRACE_MS ? needs.waits.map((missing) => missing()) : [];
     return [
-      ...(this.#twins.hearsRival ? [`the other ${this.#link.nodeName} to exit`] : []),
-      ...(sends && !this.#twins.hasSettled ? ["discovery of the ROS graph"] : []),
+      ...(this.#duplicates.seesDuplicate ? [`the other ${this.#link.nodeName} to exit`] : []),
+      ...(sends && !this.#duplicates.hasSettled ? ["discovery of the ROS graph"] : []),
       ...inactive.map(({ name }) => `${name} to be active`),
       ...new Set(unheard.filter((what) => what !== undefined)),
     ];

@@ -1,9 +1,9 @@
 import { GoalIds } from "../goals/goal-id.js";
 import { Ledger } from "../goals/ledger.js";
 import type { GoalRequest, Ticket } from "../goals/ledger-entry.js";
-import { Discovery } from "../goals/server-presence.js";
+import { ServerPresence } from "../goals/server-presence.js";
 import { type Call, ServiceCalls } from "../goals/service-calls.js";
-import type { Heard, LeafHost, RobotSettings, Sense } from "../nodes/host.js";
+import type { Heard, LeafHost, RobotSettings, SharedState } from "../nodes/host.js";
 import type { Message, MessageSchema } from "../ros/message.js";
 import type { Clocks, Command, Endpoint, RosEvent, Transport } from "../ros/transport.js";
 import { type Emit, summariseGoal } from "./events.js";
@@ -16,11 +16,11 @@ export interface Needs {
 }
 
 /** The runtime's side of the transport: the frozen clocks, open endpoints, newest messages, goals and calls. */
-export class Link implements LeafHost {
+export class RosLink implements LeafHost {
   readonly robot: RobotSettings;
   readonly nodeName: string;
   readonly startMs: number;
-  readonly discovery: Discovery;
+  readonly discovery: ServerPresence;
   readonly ledger: Ledger;
   nowS = 0;
   steadyMs = 0;
@@ -35,7 +35,7 @@ export class Link implements LeafHost {
   readonly #latest = new Map<string, Heard>();
   readonly #listeners = new Map<string, ((message: Message) => void)[]>();
   readonly #jumpListeners: (() => void)[] = [];
-  readonly #senses = new Map<Sense<unknown>, unknown>();
+  readonly #sharedStates = new Map<SharedState<unknown>, unknown>();
   readonly #outbox: Command[] = [];
   #needs: Needs | undefined;
   #seed: number;
@@ -48,7 +48,7 @@ export class Link implements LeafHost {
     this.#seed = Number.parseInt(processId.slice(0, 8), 16);
     this.setClocks(transport.now());
     this.startMs = this.steadyMs;
-    this.discovery = new Discovery(this.startMs);
+    this.discovery = new ServerPresence(this.startMs);
     this.#calls = new ServiceCalls(this.discovery);
     this.ledger = new Ledger(new GoalIds(this.nodeName, processId), this.discovery, (goal) =>
       emit({ kind: "goal", goal: summariseGoal(goal) }),
@@ -94,9 +94,9 @@ export class Link implements LeafHost {
     this.#emit({ kind: "log", level: "error", message: `ROS could not send a ${kind} command${to}: ${reason}` });
   }
 
-  /** Sends what is due: cancels, then goals, then calls and messages. `clear` is as for `Ledger.flush`. */
-  flush(clear: boolean): void {
-    for (const command of this.ledger.flush(this.steadyMs, clear)) this.send(command);
+  /** Sends what is due: cancels, then goals, then calls and messages. `maySendGoals` is as for `Ledger.flush`. */
+  flush(maySendGoals: boolean): void {
+    for (const command of this.ledger.flush(this.steadyMs, maySendGoals)) this.send(command);
     for (const command of this.#calls.flush(this.steadyMs)) this.send(command);
     if (this.#outbox.length > 0) for (const command of this.#outbox.splice(0)) this.send(command, true);
   }
@@ -148,9 +148,9 @@ export class Link implements LeafHost {
     return this.#transport.describe(type);
   }
 
-  sense<State>(sense: Sense<State>): State {
-    if (!this.#senses.has(sense)) this.#senses.set(sense, sense(this));
-    return this.#senses.get(sense) as State;
+  shared<State>(create: SharedState<State>): State {
+    if (!this.#sharedStates.has(create)) this.#sharedStates.set(create, create(this));
+    return this.#sharedStates.get(create) as State;
   }
 
   listen(topic: string, listener: (message: Message) => void): void {

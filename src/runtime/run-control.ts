@@ -1,9 +1,9 @@
 import { Blackboard, type Entry } from "../engine/blackboard.js";
 import type { Emit, Failure, RunId, RunState, Status } from "./events.js";
 import type { Readiness } from "./readiness.js";
-import type { Link } from "./ros-link.js";
+import type { RosLink } from "./ros-link.js";
 import { failureOf, Run, type RunEnding } from "./run.js";
-import type { LoadedTree } from "./tree-loader.js";
+import type { CheckedTree } from "./tree-loader.js";
 
 /** How long a stop, a reload or an exit waits for goals to end. `ros2 launch` escalates after 5 s. */
 export const DRAIN_MS = 3000;
@@ -11,14 +11,14 @@ export const DRAIN_MS = 3000;
 export interface RunRequest {
   readonly id?: RunId | undefined;
   /** The main tree, if absent. */
-  readonly tree?: LoadedTree | undefined;
+  readonly tree?: CheckedTree | undefined;
   readonly values?: Iterable<readonly [string, unknown]>;
   /** Holds the run until earlier goals have ended, for at most `DRAIN_MS`. */
   readonly drainFirst?: boolean;
 }
 
 interface Waiting {
-  readonly tree: LoadedTree;
+  readonly tree: CheckedTree;
   readonly drainUntilMs: number;
   missing: readonly string[];
 }
@@ -33,11 +33,11 @@ export class RunControl {
   revision = 0;
   /** Set when an operator has asked for a stop, until the next run. Nothing may then start a run by itself. */
   isHeld = false;
-  readonly #link: Link;
+  readonly #link: RosLink;
   readonly #readiness: Readiness;
   readonly #emit: Emit;
-  #main: LoadedTree | undefined;
-  #shown: LoadedTree | undefined;
+  #main: CheckedTree | undefined;
+  #shown: CheckedTree | undefined;
   #count = 0;
   #waiting: Waiting | undefined;
   #run: Run | undefined;
@@ -46,7 +46,7 @@ export class RunControl {
   #lastTickS = 0;
   #awaitingClock: boolean;
 
-  constructor(link: Link, readiness: Readiness, useSimTime: boolean, emit: Emit) {
+  constructor(link: RosLink, readiness: Readiness, useSimTime: boolean, emit: Emit) {
     this.#link = link;
     this.#readiness = readiness;
     this.#awaitingClock = useSimTime;
@@ -54,18 +54,18 @@ export class RunControl {
   }
 
   /** The tree that runs unless a request names another. */
-  get main(): LoadedTree {
-    return this.#main as LoadedTree;
+  get main(): CheckedTree {
+    return this.#main as CheckedTree;
   }
 
-  set main(tree: LoadedTree) {
+  set main(tree: CheckedTree) {
     this.#main = tree;
     if (!this.isUnderWay) this.#show(tree);
   }
 
   /** The tree of the latest run, or the main one if that was loaded since. */
-  get tree(): LoadedTree {
-    return this.#shown as LoadedTree;
+  get tree(): CheckedTree {
+    return this.#shown as CheckedTree;
   }
 
   /** An ending shows as `stopping` until each of the run's cancels has been confirmed or reported. */
@@ -162,7 +162,7 @@ export class RunControl {
     ];
   }
 
-  #begin(tree: LoadedTree): void {
+  #begin(tree: CheckedTree): void {
     this.#waiting = undefined;
     this.#emit({ kind: "runStarted" });
     try {
@@ -182,7 +182,7 @@ export class RunControl {
     this.#emit({ kind: "runEnded", ...ending });
   }
 
-  #show(tree: LoadedTree): void {
+  #show(tree: CheckedTree): void {
     if (tree !== this.#shown) this.#emit({ kind: "tree", file: tree.file, treeId: tree.treeId, root: tree.root });
     this.#shown = tree;
   }

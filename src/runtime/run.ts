@@ -5,7 +5,7 @@ import type { Tree } from "../engine/tree.js";
 import { TickError, type TreeNode } from "../engine/tree-node.js";
 import { RecentMap } from "../ros/recent-map.js";
 import { describeAttempt, type Emit, type Failure, type RunOutcome, type StatusChange } from "./events.js";
-import type { LoadedTree } from "./tree-loader.js";
+import type { CheckedTree } from "./tree-loader.js";
 
 const FAILURES_KEPT = 20;
 
@@ -28,7 +28,7 @@ export class Run {
   #lastToFail: TreeNode | undefined;
   #cause: Failure | null = null;
 
-  constructor(loaded: LoadedTree, blackboard: Blackboard, emit: Emit) {
+  constructor(loaded: CheckedTree, blackboard: Blackboard, emit: Emit) {
     this.#emit = emit;
     this.tree = loaded.build(blackboard, this.#clock);
     this.tree.observe((node, previous, status) => this.#onChange(node, previous, status));

@@ -1,10 +1,10 @@
 import { GRACE_MS } from "../goals/server-presence.js";
 import type { Transport } from "../ros/transport.js";
 import type { TreeFiles } from "../xml/tree-files.js";
-import { TwinGuard } from "./duplicate-node-guard.js";
+import { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import {
   describeGoal,
-  type Happening,
+  type EventPayload,
   type Input,
   type LogLevel,
   type Moment,
@@ -22,9 +22,9 @@ import { inputTopics } from "./parts/input-topics.js";
 import { onFinish } from "./parts/on-finish.js";
 import { snapshots } from "./parts/snapshots.js";
 import { Readiness } from "./readiness.js";
-import { Link } from "./ros-link.js";
+import { RosLink } from "./ros-link.js";
 import { DRAIN_MS, RunControl } from "./run-control.js";
-import { type LeafSource, type LoadedTree, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
+import { type CheckedTree, type LeafSource, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
 
 const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, executeTree, diagnostics];
 const EXIT_UNCONFIRMED = 3;
@@ -50,8 +50,8 @@ export interface RuntimeOptions {
 /** The executive: events go in and commands come out, one step at a time. */
 export class Runtime implements Core {
   readonly parameters: Parameters;
-  readonly link: Link;
-  readonly twins: TwinGuard;
+  readonly link: RosLink;
+  readonly duplicates: DuplicateNodeGuard;
   readonly runs: RunControl;
   readonly #options: RuntimeOptions;
   readonly #observers: Set<Observer>;
@@ -74,9 +74,9 @@ export class Runtime implements Core {
     this.#options = options;
     this.#observers = new Set(options.observers);
     this.parameters = parameters;
-    this.link = new Link(transport, robot, processId, this.emit);
-    this.twins = new TwinGuard(this.link, processId, options.settleMs);
-    const readiness = new Readiness(this.link, this.twins, parameters.wait_for_active);
+    this.link = new RosLink(transport, robot, processId, this.emit);
+    this.duplicates = new DuplicateNodeGuard(this.link, processId, options.settleMs);
+    const readiness = new Readiness(this.link, this.duplicates, parameters.wait_for_active);
     this.runs = new RunControl(this.link, readiness, parameters.use_sim_time, this.emit);
     this.runs.main = this.load(parameters.tree, parameters.main_tree || undefined);
     this.runs.write(parameters.blackboard);
@@ -117,8 +117,8 @@ export class Runtime implements Core {
     this.#notifyObservers();
   }
 
-  readonly emit = (happening: Happening): void => {
-    const event = Object.assign(this.moment, happening);
+  readonly emit = (payload: EventPayload): void => {
+    const event = Object.assign(this.moment, payload);
     this.#unobserved.push(event);
     for (const part of this.#parts) part.observe?.(event);
   };
@@ -127,7 +127,7 @@ export class Runtime implements Core {
     this.emit({ kind: "log", level, message });
   }
 
-  load(file: string, treeId?: string, knownKeys: readonly string[] = SUPPLIED_KEYS): LoadedTree {
+  load(file: string, treeId?: string, knownKeys: readonly string[] = SUPPLIED_KEYS): CheckedTree {
     const { files, leaves } = this.#options;
     const { link, parameters, emit } = this;
     const given = [...knownKeys, ...parameters.blackboard.map(([key]) => key)];
@@ -158,7 +158,7 @@ export class Runtime implements Core {
       return;
     }
     this.link.receive(input);
-    if (this.twins.mustYield && !this.isExiting) {
+    if (this.duplicates.mustYield && !this.isExiting) {
       this.log("error", `Another ${this.link.nodeName} is running. Stop it, or give this node a namespace of its own.`);
       this.exit("its name is taken.", 2);
     }
@@ -167,7 +167,7 @@ export class Runtime implements Core {
   }
 
   #flushGoals(): void {
-    this.link.flush(this.twins.hasSettled && !this.twins.hearsRival);
+    this.link.flush(this.duplicates.hasSettled && !this.duplicates.seesDuplicate);
     this.runs.settle();
   }
 
@@ -177,7 +177,7 @@ export class Runtime implements Core {
     const { ledger, steadyMs, startMs } = this.link;
     const open = ledger.openGoals;
     // An early exit stays to cancel the leftovers that it has found, unless they turn out to be a live twin's.
-    const isDraining = open.length > 0 || (ledger.hasSuspects && !this.twins.hearsRival);
+    const isDraining = open.length > 0 || (ledger.hasSuspects && !this.duplicates.seesDuplicate);
     if (isDraining && steadyMs < this.#exit.deadlineMs) return undefined;
     for (const goal of open) {
       this.log("error", `Exiting with ${describeGoal(goal)} unconfirmed. It may still be running: check the robot.`);

@@ -12,7 +12,7 @@ import type { TreeFiles } from "../xml/tree-files.js";
 import type { Emit, NodeOutline } from "./events.js";
 import { LoadError } from "./load-error.js";
 import type { Parameters } from "./parameters.js";
-import type { Link, Needs } from "./ros-link.js";
+import type { Needs, RosLink } from "./ros-link.js";
 
 /** What `~/goal_pose` and Nav2's navigators put on the blackboard before a run. */
 export const SUPPLIED_KEYS = ["goal", "goals"];
@@ -24,7 +24,7 @@ export type LeafSource = (world: { readonly files: TreeFiles; readonly describe:
 };
 
 /** A checked tree whose endpoints are open. */
-export interface LoadedTree {
+export interface CheckedTree {
   readonly file: string;
   readonly treeId: string;
   readonly root: NodeOutline;
@@ -36,11 +36,11 @@ export interface LoadedTree {
   /** Makes its nodes, with fresh state. */
   build(blackboard: Blackboard, clock: Clock): Tree;
   /** Another tree of the same document, as that stood when it was read. Throws a `LoadError`. */
-  sibling(treeId: string): LoadedTree;
+  sibling(treeId: string): CheckedTree;
 }
 
 export interface LoaderOptions {
-  readonly link: Link;
+  readonly link: RosLink;
   readonly parameters: Parameters;
   readonly files: TreeFiles;
   readonly leaves: LeafSource;
@@ -50,13 +50,13 @@ export interface LoaderOptions {
 }
 
 /** Reads a file and loads its main tree, or the one named. Throws a `LoadError`. */
-export function loadTreeFile(file: string, treeId: string | undefined, options: LoaderOptions): LoadedTree {
+export function loadTreeFile(file: string, treeId: string | undefined, options: LoaderOptions): CheckedTree {
   const { link, parameters, emit, knownKeys } = options;
   const files = remembering(options.files);
   const declared = attempt(() => options.leaves({ files, describe: (type) => link.describe(type) }));
   const models = declared.leaves;
   const manifests = models.map((leaf) => ({ ...leaf, create: (setup: NodeSetup) => leaf.create(setup, link) }));
-  const siblings = new Map<string, LoadedTree>();
+  const siblings = new Map<string, CheckedTree>();
 
   function accept(diagnostics: readonly Diagnostic[]): void {
     const report = diagnostics.map(formatDiagnostic);
@@ -64,7 +64,7 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
     for (const message of report) emit({ kind: "log", level: "warn", message });
   }
 
-  function load(mainTree: string | undefined): LoadedTree {
+  function load(mainTree: string | undefined): CheckedTree {
     const text = attempt(() => files.read(file));
     const { spec, diagnostics } = loadSpec(text, {
       file,
@@ -82,7 +82,7 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
     // A trial build opens every endpoint, so that a missing type shows now rather than on some later tick.
     const [trial, needs] = attempt(() => link.collectNeeds(() => build(new Blackboard(), new Clock())));
     const reads = keysRead(spec, treeId, models);
-    const sibling = (id: string): LoadedTree => siblings.get(id) ?? load(id);
+    const sibling = (id: string): CheckedTree => siblings.get(id) ?? load(id);
     const loaded = { file, treeId, root: outline(trial.root), needs, loadedMs: link.steadyMs, reads, build, sibling };
     siblings.set(treeId, loaded);
     return loaded;

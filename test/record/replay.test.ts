@@ -6,7 +6,7 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { readParameters } from "../../src/app/node-parameters.js";
 import { fallback, sequence } from "../../src/engine/controls/sequence.js";
-import { Link } from "../../src/runtime/ros-link.js";
+import { RosLink } from "../../src/runtime/ros-link.js";
 import { Runtime } from "../../src/runtime/runtime.js";
 import { aborts, poseAt, scriptedNav2 } from "../nav2/navigator/scripted-nav2.js";
 import { replanning, TREES } from "../nav2/navigator/trees.js";
@@ -98,8 +98,8 @@ describe("a replay finds no difference", () => {
     await node.shutDown();
     vi.spyOn(Runtime.prototype, "log").mockImplementation(() => {});
 
-    const { send } = Link.prototype;
-    const reword = vi.spyOn(Link.prototype, "send").mockImplementation(function (command) {
+    const { send } = RosLink.prototype;
+    const reword = vi.spyOn(RosLink.prototype, "send").mockImplementation(function (command) {
       const { response } = command;
       send.call(this, response ? { ...command, response: { ...response, message: "Busy." } } : command);
     });

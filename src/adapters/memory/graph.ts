@@ -1,12 +1,12 @@
 import type { MessageSchema } from "../../ros/message.js";
 import { Network } from "./network.js";
 import { type Medium, MemoryNode } from "./node.js";
-import type { Link } from "./packet.js";
+import type { PacketRoute } from "./packet.js";
 import { RosClock } from "./ros-clock.js";
 import { type Cancel, Scheduler } from "./scheduler.js";
 
 export interface GraphOptions {
-  readonly link?: Link;
+  readonly link?: PacketRoute;
   /** ROS time at the start: 1,000 s unless given. With null there is no clock until `clock.jumpTo`. */
   readonly rosStartSec?: number | null;
   /** With these, unknown types are refused and messages are checked and filled in. Without, all pass as they are. */

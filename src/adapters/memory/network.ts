@@ -1,4 +1,4 @@
-import type { Link, Payload, PayloadOf, Peer } from "./packet.js";
+import type { PacketRoute, Payload, PayloadOf, Peer } from "./packet.js";
 import type { Scheduler } from "./scheduler.js";
 
 const USUAL_DELAY_MS = 1;
@@ -15,14 +15,14 @@ interface Topic {
 /** Carries packets between nodes, through the link. */
 export class Network {
   readonly #scheduler: Scheduler;
-  readonly #link: Link | undefined;
+  readonly #link: PacketRoute | undefined;
   /** Every live node, with the servers it has announced. */
   readonly #peers = new Map<Peer, PayloadOf<"discovery">[]>();
   readonly #topics = new Map<string, Topic>();
   /** When the last packet in flight on each channel arrives. */
   readonly #lastArrivalMs = new Map<string, number>();
 
-  constructor(scheduler: Scheduler, link: Link | undefined) {
+  constructor(scheduler: Scheduler, link: PacketRoute | undefined) {
     this.#scheduler = scheduler;
     this.#link = link;
   }

@@ -34,7 +34,7 @@ export type Packet = Payload & { readonly from: string; readonly to: string };
  * Decides each packet's fate: a delay in steady milliseconds, `"drop"`, or undefined for the usual 1 ms.
  * As in DDS, packets of one kind and name between two nodes keep their order, and dropped discovery is tried again.
  */
-export type Link = (packet: Packet) => number | "drop" | undefined;
+export type PacketRoute = (packet: Packet) => number | "drop" | undefined;
 
 /** A node, as the network sees it. */
 export interface Peer {

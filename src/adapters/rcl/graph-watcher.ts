@@ -8,7 +8,7 @@ const FLICKER_MS = 500;
 const LISTING = { settledAfterMs: 10_000, settledPeriodMs: 1000 };
 
 /** Turns the state of the graph into events. It has to poll: rclnodejs reports no change to it. */
-export class Discovery {
+export class GraphWatcher {
   readonly #node: RosNode;
   readonly #endpoints: Endpoints;
   readonly #emit: (event: RosEvent) => void;

@@ -11,7 +11,7 @@ import {
 } from "../../ros/transport.js";
 import type { ActionServer } from "./action-server.js";
 import { Endpoints } from "./endpoints.js";
-import { Discovery } from "./graph-watcher.js";
+import { GraphWatcher } from "./graph-watcher.js";
 import { rclReason } from "./rcl-reason.js";
 import type { RosNode } from "./ros-node.js";
 import type { RosTime } from "./ros-time.js";
@@ -26,7 +26,7 @@ export class RclTransport implements Transport {
   readonly #node: RosNode;
   readonly #time: RosTime;
   readonly #endpoints: Endpoints;
-  readonly #discovery: Discovery;
+  readonly #discovery: GraphWatcher;
   readonly #failures: RosEvent[] = [];
   #deliver: ((event: RosEvent) => void) | undefined;
   #watchdog: NodeJS.Timeout | undefined;
@@ -38,7 +38,7 @@ export class RclTransport implements Transport {
     this.#node = node;
     this.#time = time;
     this.#endpoints = new Endpoints(node, time.clock, emit);
-    this.#discovery = new Discovery(node, this.#endpoints, emit);
+    this.#discovery = new GraphWatcher(node, this.#endpoints, emit);
   }
 
   /** True from the call of `close` on. The addon does not survive a call on a handle that it has freed. */

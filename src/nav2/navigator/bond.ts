@@ -6,7 +6,7 @@ const TIMEOUT_S = 4;
 /** The heartbeat by which Nav2's lifecycle manager knows that an active node lives. It follows the steady clock. */
 export function bond(core: Core, periodS: number, isBonded: () => boolean): Part {
   if (periodS <= 0) return {};
-  const { link, twins } = core;
+  const { link, duplicates } = core;
   const topic = link.open({ kind: "publisher", type: "bond/msg/Status", name: "bond", latched: false });
   let bonds = 0;
   let dueMs: number | undefined;
@@ -15,7 +15,7 @@ export function bond(core: Core, periodS: number, isBonded: () => boolean): Part
     const message = {
       header: { stamp: toStamp(link.steadyMs / 1000) },
       id: link.nodeName.split("/").at(-1),
-      instance_id: `${twins.signature.process}-${bonds}`,
+      instance_id: `${duplicates.signature.process}-${bonds}`,
       active,
       heartbeat_timeout: TIMEOUT_S,
       heartbeat_period: periodS,

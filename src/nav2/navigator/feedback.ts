@@ -15,8 +15,8 @@ const MAX_INT16 = 2 ** 15 - 1;
 
 /** Starts listening to what feedback is made from. */
 export function listenForFeedback(host: LeafHost): void {
-  host.sense(tfBuffer);
-  host.sense(smoothedSpeed);
+  host.shared(tfBuffer);
+  host.shared(smoothedSpeed);
 }
 
 /** Nav2's feedback on a goal of this action type that began at `startS`. There is none while the robot's pose is unknown. */
@@ -26,12 +26,12 @@ export function feedbackOf(
   type: string,
   startS: number,
 ): Message | undefined {
-  const pose = link.sense(tfBuffer).robotPose();
+  const pose = link.shared(tfBuffer).robotPose();
   if ("code" in pose) return undefined;
   const path = runs.blackboard.get(settings.path_blackboard_id);
   const goals = runs.blackboard.get(settings.goals_blackboard_id);
   const remainingM = isPath(path) ? pathLength(path, nearestPose(path, pose.position)) : 0;
-  const speed = link.sense(smoothedSpeed)();
+  const speed = link.shared(smoothedSpeed)();
   const canEstimate = speed > STANDSTILL_M_PER_S && remainingM > ARRIVED_M;
   return {
     current_pose: { header: { stamp: toStamp(link.nowS), frame_id: link.robot.globalFrame }, pose },

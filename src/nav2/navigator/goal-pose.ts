@@ -6,7 +6,7 @@ import { NAVIGATE_TO_POSE } from "../interfaces.js";
  * cancel it. It needs no ledger: its server ends with this process.
  */
 export function goalPose(core: Core): Part {
-  const { link, twins } = core;
+  const { link, duplicates } = core;
   const server = link.open({ kind: "actionClient", type: NAVIGATE_TO_POSE, name: "navigate_to_pose" });
   const topic = link.open({
     kind: "subscription",
@@ -18,7 +18,7 @@ export function goalPose(core: Core): Part {
   let count = 0;
   link.listen(topic, (pose) => {
     // Zeros where the ledger's ids have a hash of the node's name.
-    const goalId = "0".repeat(8) + twins.signature.process + (++count).toString(16).padStart(8, "0");
+    const goalId = "0".repeat(8) + duplicates.signature.process + (++count).toString(16).padStart(8, "0");
     link.send({ kind: "sendGoal", server, goalId, goal: { pose } });
   });
   return {};

@@ -4,10 +4,10 @@ import type { GoalId, RosEvent } from "../../ros/transport.js";
 import type { Failure, RuntimeEvent } from "../../runtime/events.js";
 import { LoadError } from "../../runtime/load-error.js";
 import type { Core, Part } from "../../runtime/part.js";
-import type { LoadedTree } from "../../runtime/tree-loader.js";
+import type { CheckedTree } from "../../runtime/tree-loader.js";
 import { feedbackOf, listenForFeedback } from "./feedback.js";
 import { NavigateAction } from "./navigate-action.js";
-import { Uptake } from "./preemption-tracker.js";
+import { PreemptionTracker } from "./preemption-tracker.js";
 import { Results } from "./results.js";
 import { type NavigatorSettings, RECOVERIES_KEY } from "./settings.js";
 
@@ -17,10 +17,10 @@ const CANCELED = "CANCELED";
 interface Navigation {
   readonly goalId: GoalId;
   readonly action: NavigateAction;
-  readonly tree: LoadedTree;
+  readonly tree: CheckedTree;
   readonly startS: number;
   /** Set if it came while the tree was running for another goal. */
-  uptake?: Uptake | undefined;
+  uptake?: PreemptionTracker | undefined;
   /** Set if its run has ended and it needs another. */
   needsRun?: boolean;
   /** The last action to fail, which says more than the conditions that then decide against a recovery. */
@@ -119,7 +119,7 @@ export class GoalServer implements Part {
       const message = "A newer goal replaced it.";
       this.#results.send({ goalId: old.goalId, type: action.type, status: "aborted", code: 0, message });
       this.#core.log("info", `The goal ${goalId} replaces ${old.goalId}.`);
-      this.#current = { ...next, uptake: new Uptake(tree, action.goalKey) };
+      this.#current = { ...next, uptake: new PreemptionTracker(tree, action.goalKey) };
     } else {
       this.#start(next);
     }
@@ -127,7 +127,7 @@ export class GoalServer implements Part {
     return undefined;
   }
 
-  #load(action: NavigateAction, file: string): LoadedTree | string {
+  #load(action: NavigateAction, file: string): CheckedTree | string {
     try {
       return action.load(file, this.#servers);
     } catch (error) {

@@ -4,7 +4,7 @@ import { tfBuffer } from "../../geometry/tf-buffer.js";
 import type { Message } from "../../ros/message.js";
 import { LoadError } from "../../runtime/load-error.js";
 import type { Core } from "../../runtime/part.js";
-import type { LoadedTree } from "../../runtime/tree-loader.js";
+import type { CheckedTree } from "../../runtime/tree-loader.js";
 import { NAVIGATE_THROUGH_POSES, NAVIGATE_TO_POSE } from "../interfaces.js";
 import { type NavigatorSettings, suppliedKeys } from "./settings.js";
 
@@ -18,7 +18,7 @@ export class NavigateAction {
   readonly #core: Core;
   readonly #settings: NavigatorSettings;
   /** The last tree that was read, and the main tree of that time: `~/reload` replaces it, and so outdates this. */
-  #kept: { readonly tree: LoadedTree; readonly main: LoadedTree } | undefined;
+  #kept: { readonly tree: CheckedTree; readonly main: CheckedTree } | undefined;
 
   constructor(core: Core, settings: NavigatorSettings, name: NavigatorSettings["navigators"][number]) {
     this.#core = core;
@@ -36,7 +36,7 @@ export class NavigateAction {
   }
 
   /** As in Nav2, a file is read again only after another has been used. Throws a `LoadError`. */
-  load(file: string, ownServers: readonly string[], afresh = this.#settings.always_reload_bt_xml): LoadedTree {
+  load(file: string, ownServers: readonly string[], afresh = this.#settings.always_reload_bt_xml): CheckedTree {
     const { main } = this.#core.runs;
     const kept = this.#kept?.main === main ? this.#kept.tree : main;
     const treeId = file === main.file ? this.#core.parameters.main_tree || undefined : undefined;
@@ -55,7 +55,7 @@ export class NavigateAction {
   /** A goal as blackboard values in the global frame, or else what is wrong with it. */
   place(goal: Message): [key: string, value: unknown][] | string {
     const { link } = this.#core;
-    const tf = link.sense(tfBuffer);
+    const tf = link.shared(tfBuffer);
     const robot = tf.robotPose();
     if (this.#isToPose && "code" in robot) return robot.message;
     const { data: given, error } = posesPort.safeParse(this.#isToPose ? [goal.pose] : goal.poses);

@@ -41,7 +41,7 @@ export function navigator(settings: NavigatorSettings): PartFactory {
 }
 
 function activity(core: Core, server: GoalServer): Activity {
-  const { link, runs, twins } = core;
+  const { link, runs, duplicates } = core;
   let hasBeenActive = false;
   let drainUntilMs = 0;
   return {
@@ -58,7 +58,7 @@ function activity(core: Core, server: GoalServer): Activity {
       }
     },
     // The manager waits for the answer before it times the bond, so "active" can mean that goals may leave.
-    isReady: () => twins.hasSettled && !twins.hearsRival,
+    isReady: () => duplicates.hasSettled && !duplicates.seesDuplicate,
     stop() {
       runs.stop("DEACTIVATED", "The navigator was deactivated.");
       drainUntilMs = link.steadyMs + DRAIN_MS;

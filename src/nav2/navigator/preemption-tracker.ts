@@ -1,6 +1,6 @@
 import type { GoalId } from "../../ros/transport.js";
 import type { GoalSummary } from "../../runtime/events.js";
-import type { LoadedTree } from "../../runtime/tree-loader.js";
+import type { CheckedTree } from "../../runtime/tree-loader.js";
 import { COMPUTE_PATH_THROUGH_POSES, COMPUTE_PATH_TO_POSE, FOLLOW_PATH } from "../interfaces.js";
 
 /**
@@ -8,14 +8,14 @@ import { COMPUTE_PATH_THROUGH_POSES, COMPUTE_PATH_TO_POSE, FOLLOW_PATH } from ".
  * controller gets a path. A success before that is an arrival at the old goal. So is every success of a tree that
  * drives in another way, since nothing shows which goal it has read.
  */
-export class Uptake {
+export class PreemptionTracker {
   readonly #planners: readonly string[];
   readonly #controllers: readonly string[];
   readonly #plans = new Set<GoalId>();
   #hasPlan = false;
   #isDone: boolean;
 
-  constructor({ needs, reads }: LoadedTree, goalKey: string) {
+  constructor({ needs, reads }: CheckedTree, goalKey: string) {
     const serversOf = (...types: string[]): string[] =>
       needs.endpoints.filter(({ type }) => types.includes(type)).map(({ name }) => name);
     this.#planners = serversOf(COMPUTE_PATH_TO_POSE, COMPUTE_PATH_THROUGH_POSES);

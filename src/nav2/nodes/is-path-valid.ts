@@ -14,7 +14,7 @@ import { guardsRunningWork } from "./guards-running-work.js";
 
 const GUARD_PERIOD_MS = 100;
 
-/** A `Sense`. A guard's question can outlive its run, so the next one from that place in the tree clears it away. */
+/** A `SharedState`. A guard's question can outlive its run, so the next one from that place in the tree clears it away. */
 function questionsByNode(): Map<string, Call> {
   return new Map();
 }
@@ -72,7 +72,7 @@ class IsPathValidNode extends ConditionNode {
     this.#forget();
     this.#question = this.#host.call(this.#server, givenFields(request));
     this.#askedMs = this.#host.steadyMs;
-    this.#host.sense(questionsByNode).set(this.path, this.#question);
+    this.#host.shared(questionsByNode).set(this.path, this.#question);
   }
 
   #listen({ response, trouble, sentMs = Infinity }: Call): void {
@@ -87,7 +87,7 @@ class IsPathValidNode extends ConditionNode {
   }
 
   #forget(): void {
-    const questions = this.#host.sense(questionsByNode);
+    const questions = this.#host.shared(questionsByNode);
     const question = questions.get(this.path);
     if (question) this.#host.dropCall(question);
     questions.delete(this.path);

@@ -18,7 +18,7 @@ class SpeedControllerNode extends DecoratorNode {
 
   constructor(setup: NodeSetup, host: LeafHost) {
     super(setup);
-    this.#speed = host.sense(smoothedSpeed);
+    this.#speed = host.shared(smoothedSpeed);
   }
 
   protected override onTick(): TickResult {

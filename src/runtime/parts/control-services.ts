@@ -62,8 +62,8 @@ export function controlServices(core: Core): Part {
     flush(isLast) {
       for (const [requestId, stop] of stops) {
         // A goal that a crash left behind may be driving the robot, and there has been no time to find it.
-        const isSure = core.twins.hasSettled && !link.ledger.hasSuspects;
-        if (!core.twins.hasSettled) stop.deadlineMs = link.steadyMs + DRAIN_MS;
+        const isSure = core.duplicates.hasSettled && !link.ledger.hasSuspects;
+        if (!core.duplicates.hasSettled) stop.deadlineMs = link.steadyMs + DRAIN_MS;
         const open = link.ledger.openGoals.filter(({ id, node }) => stop.goals.has(id) || node === "");
         const doubts = [
           ...open.map((goal) => `The end of ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message ?? ""}`),

@@ -77,7 +77,7 @@ export function snapshots(core: Core): Part {
   }
 
   function sendStatus(moment: Moment, status: Status): void {
-    publish.status(moment, { ...status, ...core.twins.signature, ...(core.isExiting && { exiting: true }) });
+    publish.status(moment, { ...status, ...core.duplicates.signature, ...(core.isExiting && { exiting: true }) });
   }
 
   function publishStatus(isDue: boolean): void {
