@@ -9,6 +9,7 @@ export class Clock {
   readonly #timers = new Set<Timer>();
   /** No timer is due before this. A cancelled timer may leave it too early, which costs one search. */
   #nextDueMs = Number.POSITIVE_INFINITY;
+  #wakeMs = Number.POSITIVE_INFINITY;
 
   constructor(nowMs = 0) {
     this.#nowMs = nowMs;
@@ -16,6 +17,16 @@ export class Clock {
 
   get nowMs(): number {
     return this.#nowMs;
+  }
+
+  /** Says that the node being ticked must be ticked again by this time, even if nothing else happens. */
+  wakeAt(dueMs: number): void {
+    if (dueMs < this.#wakeMs) this.#wakeMs = dueMs;
+  }
+
+  /** The earliest time that a timer, or a node since the last `advance`, has asked for. */
+  get nextWakeMs(): number {
+    return Math.min(this.#wakeMs, this.#nextDueMs);
   }
 
   /** Calls `fire` during the `advance` that reaches `delayMs` from now. */
@@ -33,6 +44,7 @@ export class Clock {
   /** Moves time on and fires the timers that fall due, earliest first. A timer can halt nodes, and so throw a TickError. */
   advance(deltaMs: number): void {
     const endMs = this.#nowMs + deltaMs;
+    this.#wakeMs = Number.POSITIVE_INFINITY;
     try {
       while (this.#nextDueMs <= endMs) this.#fireUntil(endMs);
     } finally {

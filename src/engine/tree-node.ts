@@ -30,6 +30,8 @@ const ROUNDS_PER_TREE = 100_000;
 export abstract class TreeNode {
   /** The engine's side of the node. */
   declare readonly slot: Slot;
+  /** All that the node remembers between ticks, as plain data that it changes in place. Times are the tree clock's. */
+  declare readonly memory?: object;
 
   constructor(setup: NodeSetup) {
     this.slot = setup.slot;
