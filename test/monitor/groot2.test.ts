@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { decode } from "@msgpack/msgpack";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Request } from "zeromq";
@@ -9,7 +9,7 @@ import { defineActionLeaf } from "../../src/nodes/action-leaf.js";
 import { document, serve, startNode } from "../runtime/harness.js";
 import { LOOPBACK } from "./support.js";
 
-const RECORDED = new URL("../../../shared/facts/groot2-frames.jsonl", import.meta.url);
+const RECORDED = new URL("../fixtures/groot2/frames.jsonl", import.meta.url);
 
 const header = (letter) => Buffer.from([2, letter.charCodeAt(0), 9, 8, 7, 6]);
 const records = (bytes, size) =>
@@ -99,7 +99,7 @@ describe("the Groot2 server", { timeout: 30_000 }, () => {
     await expect(startGroot2({ ...LOOPBACK, port: server.port })).rejects.toThrow(`${server.port}: the port is in use`);
   });
 
-  it.skipIf(!existsSync(RECORDED))("replies as BehaviorTree.CPP's publisher was recorded to", async () => {
+  it("replies as BehaviorTree.CPP's publisher was recorded to", async () => {
     const [{ xml }, ...steps] = readFileSync(RECORDED, "utf8").trim().split("\n").map(JSON.parse);
     const Move = defineActionLeaf({
       id: "Move",

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { parseCases } from "../../src/testing/cases.js";
@@ -85,10 +85,10 @@ describe("a file of cases", () => {
   });
 });
 
-const recordings = fileURLToPath(new URL("../../../shared/conformance/", import.meta.url));
+const recordings = fileURLToPath(new URL("../fixtures/conformance/", import.meta.url));
 
-describe.runIf(existsSync(recordings))("recordings of BehaviorTree.CPP, where a checkout has them beside it", () => {
-  const files = existsSync(recordings) ? readdirSync(recordings).filter((file) => file.endsWith(".jsonl")) : [];
+describe("recordings of BehaviorTree.CPP", () => {
+  const files = readdirSync(recordings).filter((file) => file.endsWith(".jsonl"));
 
   it.each(files)("match in %s", (file) => {
     const results = parseCases(readFileSync(recordings + file, "utf8"), file).map(runCase);
