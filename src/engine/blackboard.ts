@@ -18,6 +18,8 @@ export class Entry {
   }
 }
 
+export type EntryState = Readonly<Pick<Entry, "writes" | "exists" | "isReal"> & { value?: unknown }>;
+
 /** How the blackboard of a subtree reaches its parent's. */
 export interface Remapping {
   readonly parent: Blackboard;
@@ -63,6 +65,17 @@ export class Blackboard {
   /** The entries that this blackboard holds itself and that have a value. */
   *entries(): Generator<[key: string, entry: Entry]> {
     for (const pair of this.#entries) if (pair[1].value !== undefined) yield pair;
+  }
+
+  /** Every entry that this blackboard holds itself, with a value or without. */
+  get ownEntries(): ReadonlyMap<string, Entry> {
+    return this.#entries;
+  }
+
+  /** Makes an entry of its own what it once was, which counts as no write. */
+  restore(key: string, saved: EntryState): void {
+    const { value, writes, exists, isReal } = saved;
+    Object.assign(this.#own(key, true) as Entry, { value, writes, exists, isReal });
   }
 
   #find(key: string, create: boolean): Entry | undefined {

@@ -29,9 +29,9 @@ export class Clock {
     return Math.min(this.#wakeMs, this.#nextDueMs);
   }
 
-  /** Calls `fire` during the `advance` that reaches `delayMs` from now. */
-  startTimer(delayMs: number, fire: () => void): Timer {
-    const timer = { dueMs: this.#nowMs + delayMs, fire };
+  /** Calls `fire` during the `advance` that reaches `dueMs`. */
+  startTimerAt(dueMs: number, fire: () => void): Timer {
+    const timer = { dueMs, fire };
     this.#timers.add(timer);
     this.#nextDueMs = Math.min(this.#nextDueMs, timer.dueMs);
     return timer;

@@ -4,17 +4,18 @@ import type { NodeSetup } from "./tree-node.js";
 /** Tells whether the key that a node's `entry` port names has been written since the node last looked. */
 export class EntryWatch {
   readonly #entry: Entry;
-  #seenWrites = 0;
+  readonly #memory: { seenWrites: number };
 
-  constructor(setup: NodeSetup) {
+  constructor(setup: NodeSetup, memory: { seenWrites: number }) {
     const { entry, text } = setup.input("entry").binding;
     this.#entry = entry ?? setup.blackboard.entry(text ?? "");
+    this.#memory = memory;
   }
 
   takeUpdate(): boolean {
     const { exists, writes } = this.#entry;
-    if (!exists || writes === this.#seenWrites) return false;
-    this.#seenWrites = writes;
+    if (!exists || writes === this.#memory.seenWrites) return false;
+    this.#memory.seenWrites = writes;
     return true;
   }
 }

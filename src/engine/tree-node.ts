@@ -100,6 +100,15 @@ export abstract class TreeNode {
     this.slot.halt();
   }
 
+  /** The run has been paused while this node is RUNNING, which it stays. This is no halt: its progress is kept. */
+  onPause(): void {}
+
+  /** Called on a RUNNING node after each input of a pause, so that it can take in the end of what it had started. */
+  whilePaused(): void {}
+
+  /** Called on every node before the first tick after a pause. Its `memory` may have come from another process. */
+  onResume(): void {}
+
   protected abstract onTick(): TickResult;
 
   /** Stops what the node started and forgets its progress. The engine then resets its children. */
@@ -108,6 +117,17 @@ export abstract class TreeNode {
   /** Gives the reason for a failure: `return this.fail(...)`. */
   protected fail(code: string, message: string, inputs?: Reason["inputs"] | ScriptInputs): "FAILURE" {
     return this.slot.fail(code, message, inputs);
+  }
+
+  /** Returns RUNNING, and says that the node has nothing to do before that time on the tree's clock. */
+  protected runUntil(dueMs: number): "RUNNING" {
+    this.slot.context.clock.wakeAt(dueMs);
+    return "RUNNING";
+  }
+
+  /** Returns RUNNING, and says that the node goes on at the next tick. */
+  protected runNextTick(): "RUNNING" {
+    return this.runUntil(this.slot.context.clock.nowMs);
   }
 
   /** Returns RUNNING, and asks for another pass of the tree at once. */
@@ -121,7 +141,9 @@ export abstract class TreeNode {
    * can get through. The whole tree has a limit too, because nested loops multiply.
    */
   protected mayGoRound(rounds: number): boolean {
-    return rounds < ROUNDS_PER_NODE && ++this.slot.context.rounds < ROUNDS_PER_TREE;
+    if (rounds < ROUNDS_PER_NODE && ++this.slot.context.rounds < ROUNDS_PER_TREE) return true;
+    this.runNextTick();
+    return false;
   }
 }
 

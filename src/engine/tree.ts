@@ -71,6 +71,12 @@ export class Tree {
     }
   }
 
+  /** Every blackboard, by the uid of the SubTree node that it belongs to. The root's has 0. */
+  *blackboards(): Generator<[uid: number, blackboard: Blackboard]> {
+    yield [0, this.blackboard];
+    for (const [{ uid }, blackboard] of this.#scopes) yield [uid, blackboard];
+  }
+
   #tickRoot(maxPasses: number): TickResult {
     const context = this.#context;
     const { slot } = this.root;
@@ -81,6 +87,7 @@ export class Tree {
       result = slot.tick();
     }
     if (isFinished(result)) slot.reset();
+    else if (context.wakeUp) context.clock.wakeAt(context.clock.nowMs);
     return result;
   }
 }

@@ -5,7 +5,7 @@ describe("Clock", () => {
   it("fires due timers earliest first, each at its own time", () => {
     const clock = new Clock(1000);
     const fired: number[] = [];
-    for (const delayMs of [30, 10, 99, 20]) clock.startTimer(delayMs, () => fired.push(clock.nowMs));
+    for (const dueMs of [1030, 1010, 1099, 1020]) clock.startTimerAt(dueMs, () => fired.push(clock.nowMs));
     clock.advance(50);
     expect([fired, clock.nowMs]).toEqual([[1010, 1020, 1030], 1050]);
   });
@@ -13,8 +13,8 @@ describe("Clock", () => {
   it("does not fire a timer that an earlier one cancelled", () => {
     const clock = new Clock();
     const fired: string[] = [];
-    const late = clock.startTimer(20, () => fired.push("late"));
-    clock.startTimer(10, () => clock.cancelTimer(late));
+    const late = clock.startTimerAt(20, () => fired.push("late"));
+    clock.startTimerAt(10, () => clock.cancelTimer(late));
     clock.advance(50);
     expect(fired).toEqual([]);
   });
@@ -22,10 +22,10 @@ describe("Clock", () => {
   it("keeps the time and the other timers when one throws", () => {
     const clock = new Clock();
     const fired: number[] = [];
-    clock.startTimer(10, () => {
+    clock.startTimerAt(10, () => {
       throw new Error("broken");
     });
-    clock.startTimer(20, () => fired.push(clock.nowMs));
+    clock.startTimerAt(20, () => fired.push(clock.nowMs));
     expect(() => clock.advance(50)).toThrow("broken");
     clock.advance(0);
     expect(fired).toEqual([50]);

@@ -5,12 +5,12 @@ import { ActionNode } from "../tree-node.js";
 
 class Sleep extends ActionNode {
   readonly #durationMs = this.slot.setup.input<number>("msec");
-  #dueMs = 0;
+  override readonly memory = { dueMs: 0 };
 
   protected override onTick(): TickResult {
     const { nowMs } = this.slot.context.clock;
-    if (this.state === "IDLE") this.#dueMs = nowMs + this.#durationMs.read();
-    return nowMs < this.#dueMs ? "RUNNING" : "SUCCESS";
+    if (this.state === "IDLE") this.memory.dueMs = nowMs + this.#durationMs.read();
+    return nowMs < this.memory.dueMs ? this.runUntil(this.memory.dueMs) : "SUCCESS";
   }
 }
 

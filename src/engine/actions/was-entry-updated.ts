@@ -5,7 +5,8 @@ import type { TickResult } from "../status.js";
 import { ConditionNode } from "../tree-node.js";
 
 class WasEntryUpdated extends ConditionNode {
-  readonly #watch = new EntryWatch(this.slot.setup);
+  override readonly memory = { seenWrites: 0 };
+  readonly #watch = new EntryWatch(this.slot.setup, this.memory);
   readonly #message = `${this.slot.setup.attribute("entry")} has not been written since the last look`;
 
   protected override onTick(): TickResult {

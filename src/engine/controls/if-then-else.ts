@@ -1,29 +1,31 @@
 import type { NodeManifest } from "../manifest.js";
-import type { Slot } from "../slot.js";
 import type { TickResult } from "../status.js";
 import { ControlNode } from "../tree-node.js";
 
 class IfThenElse extends ControlNode {
-  #branch: Slot | undefined;
+  /** `branch` is the position of the child that was chosen, or 0 until one is. */
+  override readonly memory = { branch: 0 };
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     this.requireChildCount();
     this.slot.setState("RUNNING");
-    if (!this.#branch) {
+    if (memory.branch === 0) {
       const answer = this.tickUnskippable(this.childAt(0));
       if (answer === "RUNNING") return answer;
-      this.#branch = this.slot.children[answer === "SUCCESS" ? 1 : 2];
+      const branch = answer === "SUCCESS" ? 1 : 2;
       // BehaviorTree.CPP resets nothing here, so a failed action stays failed.
-      if (!this.#branch) return "FAILURE";
+      if (branch >= this.slot.children.length) return "FAILURE";
+      memory.branch = branch;
     }
-    const result = this.#branch.tick();
+    const result = this.childAt(memory.branch).tick();
     if (result === "RUNNING") return result;
-    this.#branch = undefined;
+    memory.branch = 0;
     return this.finish(result);
   }
 
   protected override onHalt(): void {
-    this.#branch = undefined;
+    this.memory.branch = 0;
   }
 }
 

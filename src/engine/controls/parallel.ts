@@ -7,24 +7,27 @@ import { ControlNode, TickError } from "../tree-node.js";
 
 /** A control node that runs its children side by side, and ticks each until it has finished once. */
 export abstract class SideBySide extends ControlNode {
-  protected successes = 0;
-  protected failures = 0;
-  protected readonly outcomes: (Outcome | undefined)[] = this.children.map(() => undefined);
+  override readonly memory = {
+    successes: 0,
+    failures: 0,
+    outcomes: this.slot.children.map((): Outcome | null => null),
+  };
 
   /** Ticks a child unless it has finished, and counts its outcome. Returns whether it was skipped. */
   protected tickOnce(position: number): boolean {
-    if (this.outcomes[position] !== undefined) return false;
+    const { memory } = this;
+    if (memory.outcomes[position] !== null) return false;
     const result = this.childAt(position).tick();
-    if (isFinished(result)) this.outcomes[position] = result;
-    if (result === "SUCCESS") this.successes++;
-    if (result === "FAILURE") this.failures++;
+    if (isFinished(result)) memory.outcomes[position] = result;
+    if (result === "SUCCESS") memory.successes++;
+    if (result === "FAILURE") memory.failures++;
     return result === "SKIPPED";
   }
 
   /** Reads a number of children, where -1 is all of them, -2 all but one, and so on. */
   protected threshold(reader: PortReader<number>): number {
     const count = reader.read();
-    const { length } = this.outcomes;
+    const { length } = this.slot.children;
     if (count > length)
       throw new TickError(`${reader.binding.name} is ${count}, but there are only ${length} children`);
     return count < 0 ? Math.max(length + count + 1, 0) : count;
@@ -36,9 +39,10 @@ export abstract class SideBySide extends ControlNode {
   }
 
   protected override onHalt(): void {
-    this.successes = 0;
-    this.failures = 0;
-    this.outcomes.fill(undefined);
+    const { memory } = this;
+    memory.successes = 0;
+    memory.failures = 0;
+    memory.outcomes.fill(null);
   }
 }
 
@@ -47,7 +51,8 @@ class Parallel extends SideBySide {
   readonly #failureCount = this.slot.setup.input<number>("failure_count");
 
   protected override onTick(): TickResult {
-    const { length } = this.outcomes;
+    const { memory } = this;
+    const { length } = this.slot.children;
     const needed = this.threshold(this.#successCount);
     const fatal = this.threshold(this.#failureCount);
     const skipsCount = this.#successCount.read() < 0;
@@ -55,8 +60,8 @@ class Parallel extends SideBySide {
     let skipped = 0;
     for (let position = 0; position < length; position++) {
       if (this.tickOnce(position)) skipped++;
-      if (this.successes + (skipsCount ? skipped : 0) >= needed) return this.end("SUCCESS");
-      if (length - this.failures < needed || this.failures === fatal) return this.end("FAILURE");
+      if (memory.successes + (skipsCount ? skipped : 0) >= needed) return this.end("SUCCESS");
+      if (length - memory.failures < needed || memory.failures === fatal) return this.end("FAILURE");
     }
     return skipped === length ? "SKIPPED" : "RUNNING";
   }
@@ -66,14 +71,15 @@ class ParallelAll extends SideBySide {
   readonly #maxFailures = this.slot.setup.input<number>("max_failures");
 
   protected override onTick(): TickResult {
-    const { length } = this.outcomes;
+    const { memory } = this;
+    const { length } = this.slot.children;
     const fatal = this.threshold(this.#maxFailures);
     this.slot.setState("RUNNING");
     let skipped = 0;
     for (let position = 0; position < length; position++) if (this.tickOnce(position)) skipped++;
     if (skipped === length) return "SKIPPED";
-    if (skipped + this.successes + this.failures < length) return "RUNNING";
-    return this.end(this.failures >= fatal ? "FAILURE" : "SUCCESS");
+    if (skipped + memory.successes + memory.failures < length) return "RUNNING";
+    return this.end(memory.failures >= fatal ? "FAILURE" : "SUCCESS");
   }
 }
 

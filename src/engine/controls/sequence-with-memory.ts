@@ -3,29 +3,29 @@ import type { TickResult } from "../status.js";
 import { ControlNode } from "../tree-node.js";
 
 class SequenceWithMemory extends ControlNode {
-  #position = 0;
-  #skipped = 0;
+  override readonly memory = { position: 0, skipped: 0 };
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     const { length } = this.children;
-    if (this.state === "IDLE") this.#skipped = 0;
+    if (this.state === "IDLE") memory.skipped = 0;
     this.slot.setState("RUNNING");
-    while (this.#position < length) {
-      const child = this.childAt(this.#position);
+    while (memory.position < length) {
+      const child = this.childAt(memory.position);
       const wasFresh = child.state === "IDLE";
       const result = child.tick();
       if (result === "RUNNING") return result;
       if (result === "FAILURE") {
-        this.resetFrom(this.#position);
+        this.resetFrom(memory.position);
         return result;
       }
-      this.#position++;
-      if (result === "SKIPPED") this.#skipped++;
-      else if (wasFresh && this.#position < length) return this.yieldTick();
+      memory.position++;
+      if (result === "SKIPPED") memory.skipped++;
+      else if (wasFresh && memory.position < length) return this.yieldTick();
     }
-    const allSkipped = this.#skipped === length;
-    this.#position = 0;
-    this.#skipped = 0;
+    const allSkipped = memory.skipped === length;
+    memory.position = 0;
+    memory.skipped = 0;
     return this.finish(allSkipped ? "SKIPPED" : "SUCCESS");
   }
 }

@@ -7,8 +7,7 @@ import { ControlNode, type NodeSetup } from "../tree-node.js";
 class InOrder extends ControlNode {
   readonly #goOn: Outcome;
   readonly #yields: boolean;
-  #position = 0;
-  #skipped = 0;
+  override readonly memory = { position: 0, skipped: 0 };
 
   constructor(setup: NodeSetup, goOn: Outcome, yields: boolean) {
     super(setup);
@@ -17,34 +16,34 @@ class InOrder extends ControlNode {
   }
 
   protected override onTick(): TickResult {
-    const { slot } = this;
+    const { slot, memory } = this;
     const { children } = slot;
-    if (slot.state === "IDLE") this.#skipped = 0;
+    if (slot.state === "IDLE") memory.skipped = 0;
     slot.setState("RUNNING");
-    while (this.#position < children.length) {
-      const child = children[this.#position] as Slot;
+    while (memory.position < children.length) {
+      const child = children[memory.position] as Slot;
       const wasFresh = child.state === "IDLE";
       const result = child.tick();
       if (result === this.#goOn) {
-        if (++this.#position < children.length && this.#yields && wasFresh) return this.yieldTick();
+        if (++memory.position < children.length && this.#yields && wasFresh) return this.yieldTick();
       } else if (result === "RUNNING") {
         return result;
       } else if (result === "SKIPPED") {
-        this.#position++;
-        this.#skipped++;
+        memory.position++;
+        memory.skipped++;
       } else {
-        this.#position = 0;
+        memory.position = 0;
         return this.finish(result);
       }
     }
-    const allSkipped = this.#skipped === children.length;
+    const allSkipped = memory.skipped === children.length;
     this.onHalt();
     return this.finish(allSkipped ? "SKIPPED" : this.#goOn);
   }
 
   protected override onHalt(): void {
-    this.#position = 0;
-    this.#skipped = 0;
+    this.memory.position = 0;
+    this.memory.skipped = 0;
   }
 }
 

@@ -3,7 +3,6 @@ import type { PortReader } from "../bound-ports.js";
 import type { NodeManifest } from "../manifest.js";
 import { input } from "../ports.js";
 import type { Enums } from "../script/operators.js";
-import type { Slot } from "../slot.js";
 import { isFinished, type TickResult } from "../status.js";
 import { ControlNode, type NodeSetup } from "../tree-node.js";
 import { nearlyEqual, numberFromText } from "../values.js";
@@ -14,7 +13,8 @@ class Switch extends ControlNode {
   readonly #variable: PortReader<string | undefined>;
   readonly #cases: readonly PortReader<string | undefined>[];
   readonly #matches: Matcher;
-  #running: Slot | undefined;
+  /** `running` is the position of the child that runs. */
+  override readonly memory: { running: number | null } = { running: null };
 
   constructor(setup: NodeSetup, caseNames: readonly string[], matches: Matcher) {
     super(setup);
@@ -24,16 +24,17 @@ class Switch extends ControlNode {
   }
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     this.requireChildCount();
-    const pick = this.childAt(this.#position());
-    if (this.#running !== pick) this.#running?.reset();
-    const result = pick.tick();
-    this.#running = result === "RUNNING" ? pick : undefined;
+    const pick = this.#position();
+    if (memory.running !== null && memory.running !== pick) this.childAt(memory.running).reset();
+    const result = this.childAt(pick).tick();
+    memory.running = result === "RUNNING" ? pick : null;
     return isFinished(result) ? this.finish(result) : result;
   }
 
   protected override onHalt(): void {
-    this.#running = undefined;
+    this.memory.running = null;
   }
 
   #position(): number {

@@ -7,39 +7,38 @@ import { ControlNode } from "../tree-node.js";
 class TryCatch extends ControlNode {
   readonly #catchOnHalt = this.slot.setup.input<boolean>("catch_on_halt");
   readonly #tries = this.children.length - 1;
-  #position = 0;
-  #skipped = 0;
-  #handling = false;
+  override readonly memory = { position: 0, skipped: 0, handling: false };
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     if (this.state === "IDLE") {
-      this.#skipped = 0;
-      this.#handling = false;
+      memory.skipped = 0;
+      memory.handling = false;
     }
     this.slot.setState("RUNNING");
-    while (!this.#handling) {
-      if (this.#position === this.#tries) {
-        const allSkipped = this.#skipped === this.#tries;
+    while (!memory.handling) {
+      if (memory.position === this.#tries) {
+        const allSkipped = memory.skipped === this.#tries;
         this.#rewind();
         return this.finish(allSkipped ? "SKIPPED" : "SUCCESS");
       }
-      const result = this.childAt(this.#position).tick();
+      const result = this.childAt(memory.position).tick();
       if (result === "RUNNING") return result;
-      if (result === "SKIPPED") this.#skipped++;
-      this.#position++;
+      if (result === "SKIPPED") memory.skipped++;
+      memory.position++;
       if (result === "FAILURE") {
         this.slot.resetChildren();
-        this.#position = 0;
-        this.#handling = true;
+        memory.position = 0;
+        memory.handling = true;
       }
     }
     if (this.childAt(this.#tries).tick() === "RUNNING") return "RUNNING";
-    this.#handling = false;
+    memory.handling = false;
     return this.finish("FAILURE");
   }
 
   protected override onHalt(): void {
-    const catches = this.#catchOnHalt.tryRead() && !this.#handling && this.state !== "IDLE";
+    const catches = this.#catchOnHalt.tryRead() && !this.memory.handling && this.state !== "IDLE";
     this.#rewind();
     if (!catches) return;
     const handler = this.childAt(this.#tries);
@@ -48,9 +47,10 @@ class TryCatch extends ControlNode {
   }
 
   #rewind(): void {
-    this.#position = 0;
-    this.#skipped = 0;
-    this.#handling = false;
+    const { memory } = this;
+    memory.position = 0;
+    memory.skipped = 0;
+    memory.handling = false;
   }
 }
 

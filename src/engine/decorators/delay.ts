@@ -5,23 +5,24 @@ import { DecoratorNode } from "../tree-node.js";
 
 class Delay extends DecoratorNode {
   readonly #delayMs = this.slot.setup.input<number>("delay_msec");
-  #dueMs: number | undefined;
+  override readonly memory: { dueMs: number | null } = { dueMs: null };
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     const delayMs = this.#delayMs.read();
     const { nowMs } = this.slot.context.clock;
-    if (this.#dueMs === undefined) {
-      this.#dueMs = nowMs + delayMs;
+    if (memory.dueMs === null) {
+      memory.dueMs = nowMs + delayMs;
       this.slot.setState("RUNNING");
     }
-    if (nowMs < this.#dueMs) return "RUNNING";
+    if (nowMs < memory.dueMs) return this.runUntil(memory.dueMs);
     const result = this.child.tick();
-    if (isFinished(result)) this.#dueMs = undefined;
+    if (isFinished(result)) memory.dueMs = null;
     return result;
   }
 
   protected override onHalt(): void {
-    this.#dueMs = undefined;
+    this.memory.dueMs = null;
   }
 }
 

@@ -9,25 +9,28 @@ class Loop extends DecoratorNode {
   readonly #queue = this.slot.setup.input<readonly unknown[]>("queue");
   readonly #value = this.slot.setup.output("value");
   readonly #ifEmpty = this.slot.setup.input<TickResult>("if_empty");
-  #items: readonly unknown[] | undefined;
-  #next = 0;
-  #childIsRunning = false;
+  override readonly memory: { items: readonly unknown[] | null; next: number; childIsRunning: boolean } = {
+    items: null,
+    next: 0,
+    childIsRunning: false,
+  };
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     if (this.state === "IDLE") {
-      this.#items = undefined;
-      this.#next = 0;
-      this.#childIsRunning = false;
+      memory.items = null;
+      memory.next = 0;
+      memory.childIsRunning = false;
     }
-    if (!this.#childIsRunning) {
-      this.#items ??= this.#queue.read();
-      if (this.#next === this.#items.length) return this.#ifEmpty.read();
-      this.#value.write(this.#items[this.#next++]);
+    if (!memory.childIsRunning) {
+      memory.items ??= this.#queue.read();
+      if (memory.next === memory.items.length) return this.#ifEmpty.read();
+      this.#value.write(memory.items[memory.next++]);
     }
     this.slot.setState("RUNNING");
     const result = this.child.tick();
-    this.#childIsRunning = result === "RUNNING";
-    return result === "FAILURE" ? result : "RUNNING";
+    memory.childIsRunning = result === "RUNNING";
+    return result === "FAILURE" || result === "RUNNING" ? result : this.runNextTick();
   }
 }
 

@@ -12,15 +12,16 @@ class Precondition extends DecoratorNode {
   readonly #message = `${this.slot.setup.attribute("if")} is false`;
   readonly #inputs = new ScriptInputs(this.slot.setup, "if");
   /** As in BehaviorTree.CPP, a halt does not close it. */
-  #isOpen = false;
+  override readonly memory = { isOpen: false };
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     const otherwise = this.#otherwise.read();
-    this.#isOpen ||= isTrue(this.#condition());
-    if (!this.#isOpen)
+    memory.isOpen ||= isTrue(this.#condition());
+    if (!memory.isOpen)
       return otherwise === "FAILURE" ? this.fail("CONDITION_FALSE", this.#message, this.#inputs.capture()) : otherwise;
     const result = this.child.tick();
-    if (isFinished(result)) this.#isOpen = false;
+    if (isFinished(result)) memory.isOpen = false;
     return result;
   }
 }

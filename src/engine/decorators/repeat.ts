@@ -10,7 +10,7 @@ class Repeater extends DecoratorNode {
   readonly #counted: Outcome;
   /** Version 3 has no yielding: it goes round within the tick. */
   readonly #yields: boolean;
-  #count = 0;
+  override readonly memory = { count: 0 };
 
   constructor(setup: NodeSetup, portName: string, counted: Outcome) {
     super(setup);
@@ -21,7 +21,7 @@ class Repeater extends DecoratorNode {
 
   override get attempt(): Attempt | undefined {
     if (this.#counted === "SUCCESS" || this.state !== "RUNNING") return undefined;
-    return { attempt: this.#count + 1, of: this.#limit.tryRead() ?? -1 };
+    return { attempt: this.memory.count + 1, of: this.#limit.tryRead() ?? -1 };
   }
 
   protected override onTick(): TickResult {
@@ -34,7 +34,7 @@ class Repeater extends DecoratorNode {
       this.child.reset();
       if (result === "SKIPPED") return result;
       if (result !== this.#counted) return this.#end(result);
-      this.#count++;
+      this.memory.count++;
       // Only version 4's RetryUntilSuccessful sees a limit that its own child has just changed.
       if (this.#yields && result === "FAILURE") limit = this.#limit.tryRead() ?? limit;
       if (!this.#isBelow(limit)) break;
@@ -45,15 +45,15 @@ class Repeater extends DecoratorNode {
   }
 
   protected override onHalt(): void {
-    this.#count = 0;
+    this.memory.count = 0;
   }
 
   #isBelow(limit: number): boolean {
-    return this.#count < limit || limit === -1;
+    return this.memory.count < limit || limit === -1;
   }
 
   #end(outcome: Outcome): Outcome {
-    this.#count = 0;
+    this.memory.count = 0;
     return outcome;
   }
 }

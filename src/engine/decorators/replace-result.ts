@@ -18,9 +18,10 @@ class ReplaceResult extends DecoratorNode {
   protected override onTick(): TickResult {
     this.slot.setState("RUNNING");
     const result = this.child.tick();
-    if (result === "SUCCESS") return this.#forSuccess;
+    if (result === "RUNNING") return result;
     if (result === "FAILURE") return this.#forFailure;
-    return result === "SKIPPED" ? this.#forSkipped : result;
+    const replaced = result === "SUCCESS" ? this.#forSuccess : this.#forSkipped;
+    return replaced === "RUNNING" ? this.runNextTick() : replaced;
   }
 }
 

@@ -7,34 +7,37 @@ import { type Attempt, DecoratorNode } from "../tree-node.js";
 class Retry extends DecoratorNode {
   readonly #limit = this.slot.setup.input<number>("num_attempts");
   readonly #shown = this.slot.setup.output<number>("current_attempt");
-  #failures = 0;
+  override readonly memory = { failures: 0 };
 
   override get attempt(): Attempt | undefined {
-    return this.state === "RUNNING" ? { attempt: this.#failures + 1, of: this.#limit.tryRead() ?? -1 } : undefined;
+    return this.state === "RUNNING"
+      ? { attempt: this.memory.failures + 1, of: this.#limit.tryRead() ?? -1 }
+      : undefined;
   }
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     const limit = this.#limit.read();
     // A limit lowered in mid-attempt lets that attempt finish, so that no child is left running under a failure.
     const mayTry = this.child.state === "RUNNING" || this.#hasAttemptsLeft(limit);
     this.slot.setState("RUNNING");
     const result = mayTry ? this.child.tick() : "FAILURE";
-    if (result === "SUCCESS") this.#failures = 0;
-    if (result === "FAILURE" && mayTry) this.#failures++;
-    this.#shown.write(this.#failures);
+    if (result === "SUCCESS") memory.failures = 0;
+    if (result === "FAILURE" && mayTry) memory.failures++;
+    this.#shown.write(memory.failures);
     if (result !== "FAILURE") return result;
-    if (this.#hasAttemptsLeft(limit)) return "RUNNING";
-    this.#failures = 0;
+    if (this.#hasAttemptsLeft(limit)) return this.runNextTick();
+    memory.failures = 0;
     return result;
   }
 
   protected override onHalt(): void {
-    this.#failures = 0;
+    this.memory.failures = 0;
     this.#shown.write(0);
   }
 
   #hasAttemptsLeft(limit: number): boolean {
-    return this.#failures < limit || limit === -1;
+    return this.memory.failures < limit || limit === -1;
   }
 }
 

@@ -6,13 +6,14 @@ import { DecoratorNode } from "../tree-node.js";
 
 class RunOnce extends DecoratorNode {
   readonly #thenSkip = this.slot.setup.input<boolean>("then_skip");
-  #outcome: Outcome | undefined;
+  override readonly memory: { outcome: Outcome | null } = { outcome: null };
 
   protected override onTick(): TickResult {
-    if (this.#outcome) return this.#thenSkip.tryRead() === false ? this.#outcome : "SKIPPED";
+    const { memory } = this;
+    if (memory.outcome) return this.#thenSkip.tryRead() === false ? memory.outcome : "SKIPPED";
     this.slot.setState("RUNNING");
     const result = this.child.tick();
-    if (isFinished(result)) this.#outcome = result;
+    if (isFinished(result)) memory.outcome = result;
     return result;
   }
 }

@@ -4,18 +4,25 @@ import type { NodeManifest } from "../manifest.js";
 import { isFinished, type TickResult } from "../status.js";
 import { DecoratorNode } from "../tree-node.js";
 
+interface Timing {
+  phase: "waiting" | "timing" | "expired";
+  timedMs: number;
+  /** Null while no timer is set. */
+  dueMs: number | null;
+}
+
 export class Timeout extends DecoratorNode {
   readonly #limitMs = this.slot.setup.input<number>("msec");
-  #phase: "waiting" | "timing" | "expired" = "waiting";
+  override readonly memory: Timing = { phase: "waiting", timedMs: 0, dueMs: null };
   #timer: Timer | undefined;
-  #timedMs = 0;
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     const limitMs = this.#limitMs.read();
-    if (this.#phase === "waiting") this.#start(limitMs);
-    if (this.#phase === "expired") {
+    if (memory.phase === "waiting") this.#start(limitMs);
+    if (memory.phase === "expired") {
       this.#stop();
-      return this.fail("TIMEOUT", `${this.child.node.name} did not finish within ${this.#timedMs} ms`);
+      return this.fail("TIMEOUT", `${this.child.node.name} did not finish within ${memory.timedMs} ms`);
     }
     const result = this.child.tick();
     if (isFinished(result)) this.#stop();
@@ -26,21 +33,34 @@ export class Timeout extends DecoratorNode {
     this.#stop();
   }
 
+  override onResume(): void {
+    this.#setTimer(this.memory.dueMs);
+  }
+
   #start(limitMs: number): void {
-    this.#phase = "timing";
-    this.#timedMs = limitMs;
+    this.memory.phase = "timing";
+    this.memory.timedMs = limitMs;
     this.slot.setState("RUNNING");
-    if (limitMs === 0) return;
-    this.#timer = this.slot.context.clock.startTimer(limitMs, () => {
-      if (this.child.state !== "RUNNING") return;
-      this.#phase = "expired";
-      this.child.reset();
-    });
+    if (limitMs > 0) this.#setTimer(this.slot.context.clock.nowMs + limitMs);
   }
 
   #stop(): void {
-    this.#phase = "waiting";
-    this.slot.context.clock.cancelTimer(this.#timer);
+    this.memory.phase = "waiting";
+    this.#setTimer(null);
+  }
+
+  #setTimer(dueMs: number | null): void {
+    const { clock } = this.slot.context;
+    clock.cancelTimer(this.#timer);
+    this.memory.dueMs = dueMs;
+    this.#timer = dueMs === null ? undefined : clock.startTimerAt(dueMs, () => this.#expire());
+  }
+
+  #expire(): void {
+    this.memory.dueMs = null;
+    if (this.child.state !== "RUNNING") return;
+    this.memory.phase = "expired";
+    this.child.reset();
   }
 }
 

@@ -8,23 +8,23 @@ import { DecoratorNode, type NodeSetup } from "../tree-node.js";
 class WhenUpdated extends DecoratorNode {
   readonly #watch: EntryWatch;
   readonly #otherwise: TickResult;
-  #childIsRunning = false;
+  override readonly memory = { seenWrites: 0, childIsRunning: false };
 
   constructor(setup: NodeSetup, otherwise: TickResult) {
     super(setup);
-    this.#watch = new EntryWatch(setup);
+    this.#watch = new EntryWatch(setup, this.memory);
     this.#otherwise = otherwise;
   }
 
   protected override onTick(): TickResult {
-    if (!this.#childIsRunning && !this.#watch.takeUpdate()) return this.#otherwise;
+    if (!this.memory.childIsRunning && !this.#watch.takeUpdate()) return this.#otherwise;
     const result = this.child.tick();
-    this.#childIsRunning = result === "RUNNING";
+    this.memory.childIsRunning = result === "RUNNING";
     return result;
   }
 
   protected override onHalt(): void {
-    this.#childIsRunning = false;
+    this.memory.childIsRunning = false;
   }
 }
 

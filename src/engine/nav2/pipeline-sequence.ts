@@ -4,7 +4,7 @@ import { ControlNode } from "../tree-node.js";
 
 class PipelineSequence extends ControlNode {
   /** The furthest position that has been RUNNING. */
-  #furthest = 0;
+  override readonly memory = { furthest: 0 };
 
   protected override onTick(): TickResult {
     const { length } = this.slot.children;
@@ -13,8 +13,8 @@ class PipelineSequence extends ControlNode {
       const result = this.childAt(position).tick();
       if (result === "FAILURE") return this.#end(result);
       if (result === "SKIPPED") skipped++;
-      if (result === "RUNNING" && position >= this.#furthest) {
-        this.#furthest = position;
+      if (result === "RUNNING" && position >= this.memory.furthest) {
+        this.memory.furthest = position;
         return result;
       }
     }
@@ -22,11 +22,11 @@ class PipelineSequence extends ControlNode {
   }
 
   protected override onHalt(): void {
-    this.#furthest = 0;
+    this.memory.furthest = 0;
   }
 
   #end(result: TickResult): TickResult {
-    this.#furthest = 0;
+    this.memory.furthest = 0;
     return this.finish(result);
   }
 }

@@ -6,21 +6,24 @@ import { DecoratorNode } from "../tree-node.js";
 
 class RateController extends DecoratorNode {
   readonly #rateHz = this.slot.setup.input<number>("hz");
-  #periodMs = 0;
-  #notedMs = 0;
+  override readonly memory = { periodMs: 0, notedMs: 0 };
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     const { nowMs } = this.slot.context.clock;
     const isFirst = this.state === "IDLE";
     if (isFirst) {
       // Nav2 falls back to 1 Hz, not to the port's default, when the key cannot be read.
-      this.#periodMs = 1000 / (this.#rateHz.tryRead() ?? 1);
-      this.#notedMs = nowMs;
+      memory.periodMs = 1000 / (this.#rateHz.tryRead() ?? 1);
+      memory.notedMs = nowMs;
     }
     this.slot.setState("RUNNING");
-    if (!isFirst && this.child.state !== "RUNNING" && nowMs - this.#notedMs < this.#periodMs) return "RUNNING";
+    if (!isFirst && this.child.state !== "RUNNING" && nowMs - memory.notedMs < memory.periodMs) {
+      return this.runUntil(memory.notedMs + memory.periodMs);
+    }
     const result = this.child.tick();
-    if (result === "SUCCESS") this.#notedMs = nowMs;
+    if (result === "SUCCESS") memory.notedMs = nowMs;
+    if (result !== "RUNNING") this.slot.context.clock.wakeAt(memory.notedMs + memory.periodMs);
     return result;
   }
 }

@@ -8,44 +8,43 @@ import { RoundRobin } from "./round-robin.js";
 class RecoveryNode extends ControlNode {
   readonly #retriesPort = this.slot.setup.input<number>("number_of_retries");
   readonly #rotations = this.children.slice(1).flatMap(rotationsIn);
-  #maxRetries = 1;
-  #retries = 0;
-  #isRecovering = false;
+  override readonly memory = { maxRetries: 1, retries: 0, isRecovering: false };
 
   override get attempt(): Attempt | undefined {
-    return this.state === "RUNNING" ? { attempt: this.#retries + 1, of: this.#maxRetries + 1 } : undefined;
+    return this.state === "RUNNING" ? { attempt: this.memory.retries + 1, of: this.memory.maxRetries + 1 } : undefined;
   }
 
   protected override onTick(): TickResult {
-    this.#maxRetries = this.#retriesPort.tryRead() ?? this.#maxRetries;
+    const { memory } = this;
+    memory.maxRetries = this.#retriesPort.tryRead() ?? memory.maxRetries;
     this.requireChildCount();
     this.slot.setState("RUNNING");
     const main = this.childAt(0);
     const recovery = this.childAt(1);
-    for (let rounds = 1; this.#retries <= this.#maxRetries; rounds++) {
-      if (!this.#isRecovering) {
+    for (let rounds = 1; memory.retries <= memory.maxRetries; rounds++) {
+      if (!memory.isRecovering) {
         const result = main.tick();
         if (result === "RUNNING") return result;
         if (result === "SUCCESS") this.#rewindRecoveries();
-        if (result !== "FAILURE" || this.#retries >= this.#maxRetries) return this.#end(result);
+        if (result !== "FAILURE" || memory.retries >= memory.maxRetries) return this.#end(result);
         main.reset();
-        this.#isRecovering = true;
+        memory.isRecovering = true;
       }
       const result = recovery.tick();
       if (result === "RUNNING") return result;
       if (result === "FAILURE") break;
       recovery.reset();
-      this.#isRecovering = false;
+      memory.isRecovering = false;
       if (result === "SKIPPED") return "FAILURE";
-      this.#retries++;
+      memory.retries++;
       if (!this.mayGoRound(rounds)) return "RUNNING";
     }
     return this.#end("FAILURE");
   }
 
   protected override onHalt(): void {
-    this.#retries = 0;
-    this.#isRecovering = false;
+    this.memory.retries = 0;
+    this.memory.isRecovering = false;
   }
 
   /** The next trouble starts again from the first recovery, which is the mildest. */

@@ -14,8 +14,7 @@ export interface RoundRobinVariant {
 export class RoundRobin extends ControlNode {
   readonly rewindsAfterRecovery: boolean;
   readonly #wraps: boolean;
-  #position = 0;
-  #failures = 0;
+  override readonly memory = { position: 0, failures: 0 };
 
   constructor(setup: NodeSetup, { wrapsByDefault, rewindsAfterRecovery }: RoundRobinVariant) {
     super(setup);
@@ -24,19 +23,20 @@ export class RoundRobin extends ControlNode {
   }
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     const { length } = this.children;
     this.slot.setState("RUNNING");
     let skipped = 0;
-    while (this.#failures + skipped < length) {
-      const result = this.childAt(this.#position).tick();
+    while (memory.failures + skipped < length) {
+      const result = this.childAt(memory.position).tick();
       if (result === "RUNNING") return result;
-      if (result === "FAILURE") this.#failures++;
+      if (result === "FAILURE") memory.failures++;
       if (result === "SKIPPED") skipped++;
-      this.#position = (this.#position + 1) % length;
+      memory.position = (memory.position + 1) % length;
       // Nav2 gives up here even when the last child succeeded.
-      if (this.#position === 0 && !this.#wraps) break;
+      if (memory.position === 0 && !this.#wraps) break;
       if (result === "SUCCESS") {
-        this.#failures = 0;
+        memory.failures = 0;
         return this.finish(result);
       }
     }
@@ -52,8 +52,8 @@ export class RoundRobin extends ControlNode {
   }
 
   rewind(): void {
-    this.#position = 0;
-    this.#failures = 0;
+    this.memory.position = 0;
+    this.memory.failures = 0;
   }
 }
 

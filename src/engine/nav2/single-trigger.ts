@@ -3,14 +3,15 @@ import { isFinished, type TickResult } from "../status.js";
 import { DecoratorNode } from "../tree-node.js";
 
 class SingleTrigger extends DecoratorNode {
-  #isArmed = true;
+  override readonly memory = { isArmed: true };
 
   protected override onTick(): TickResult {
-    if (this.state === "IDLE") this.#isArmed = true;
+    const { memory } = this;
+    if (this.state === "IDLE") memory.isArmed = true;
     this.slot.setState("RUNNING");
-    if (!this.#isArmed) return this.fail("CONDITION_FALSE", "its child has already run once");
+    if (!memory.isArmed) return this.fail("CONDITION_FALSE", "its child has already run once");
     const result = this.child.tick();
-    if (isFinished(result)) this.#isArmed = false;
+    if (isFinished(result)) memory.isArmed = false;
     return result;
   }
 }

@@ -10,7 +10,7 @@ class Parallel extends SideBySide {
   readonly #failureThreshold = this.slot.setup.input<number>("failure_threshold");
 
   protected override onTick(): TickResult {
-    const { length } = this.outcomes;
+    const { length } = this.slot.children;
     const needed = this.threshold(this.#successThreshold);
     const fatal = this.threshold(this.#failureThreshold);
     this.slot.setState("RUNNING");
@@ -18,7 +18,7 @@ class Parallel extends SideBySide {
     let failures = 0;
     for (let position = 0; position < length; position++) {
       this.tickOnce(position);
-      const outcome = this.outcomes[position];
+      const outcome = this.memory.outcomes[position];
       if (outcome === "SUCCESS" && ++successes === needed) return this.end(outcome);
       if (outcome === "FAILURE" && (++failures > length - needed || failures === fatal)) return this.end(outcome);
     }

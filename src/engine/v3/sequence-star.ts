@@ -3,25 +3,26 @@ import type { TickResult } from "../status.js";
 import { ControlNode } from "../tree-node.js";
 
 class SequenceStar extends ControlNode {
-  #position = 0;
+  override readonly memory = { position: 0 };
 
   protected override onTick(): TickResult {
+    const { memory } = this;
     const { length } = this.children;
     this.slot.setState("RUNNING");
-    for (; this.#position < length; this.#position++) {
-      const result = this.childAt(this.#position).tick();
+    for (; memory.position < length; memory.position++) {
+      const result = this.childAt(memory.position).tick();
       if (result === "RUNNING") return result;
       if (result === "FAILURE") {
-        this.resetFrom(this.#position);
+        this.resetFrom(memory.position);
         return result;
       }
     }
-    this.#position = 0;
+    memory.position = 0;
     return this.finish("SUCCESS");
   }
 
   protected override onHalt(): void {
-    this.#position = 0;
+    this.memory.position = 0;
   }
 }
 

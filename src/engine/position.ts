@@ -1,0 +1,66 @@
+import type { EntryState } from "./blackboard.js";
+import type { NodeState } from "./status.js";
+import type { Tree } from "./tree.js";
+
+interface NodePosition {
+  readonly uid: number;
+  readonly state: NodeState;
+  readonly memory?: object;
+}
+
+export interface EntryPosition extends EntryState {
+  /** The uid of the SubTree node whose blackboard holds the key, or 0 for the root's. */
+  readonly scope: number;
+  readonly key: string;
+}
+
+/** Where a tree stands between two ticks, as plain data. */
+export interface TreePosition {
+  readonly clockMs: number;
+  /** Those that are not IDLE, or have a memory. */
+  readonly nodes: readonly NodePosition[];
+  readonly entries: readonly EntryPosition[];
+}
+
+/** A copy, but for the blackboards' values, which nothing changes in place. */
+export function takePosition(tree: Tree): TreePosition {
+  const nodes: NodePosition[] = [];
+  for (const { uid, state, memory } of tree.nodes) {
+    if (memory !== undefined) nodes.push({ uid, state, memory: copy(memory) });
+    else if (state !== "IDLE") nodes.push({ uid, state });
+  }
+  const entries: EntryPosition[] = [];
+  for (const [scope, blackboard] of tree.blackboards()) {
+    for (const [key, { value, writes, exists, isReal }] of blackboard.ownEntries) {
+      entries.push({ scope, key, value, writes, exists, isReal });
+    }
+  }
+  return { clockMs: tree.root.slot.context.clock.nowMs, nodes, entries };
+}
+
+/**
+ * Puts a position into a fresh build of the tree that it was taken from, whose clock stands at `clockMs`. No observer
+ * hears of it. The tree is then as after a pause: each node's `onResume` comes before the next tick.
+ */
+export function restorePosition(tree: Tree, position: TreePosition): void {
+  for (const { uid, state, memory } of position.nodes) {
+    const node = tree.nodes[uid - 1];
+    if (node === undefined) throw new Error(`the tree has no node ${uid}`);
+    node.slot.state = state;
+    if (node.memory === undefined || memory === undefined) continue;
+    for (const field of Object.keys(node.memory)) if (!(field in memory)) Reflect.deleteProperty(node.memory, field);
+    Object.assign(node.memory, copy(memory));
+  }
+  const blackboards = new Map(tree.blackboards());
+  for (const entry of position.entries) blackboards.get(entry.scope)?.restore(entry.key, entry);
+}
+
+/** Many times quicker than `structuredClone`, on the small objects that nodes remember. */
+function copy<Data>(data: Data): Data {
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map(copy) as Data;
+  if (ArrayBuffer.isView(data)) return structuredClone(data);
+  const fields = { ...data };
+  for (const field in fields) fields[field] = copy(fields[field]);
+  return fields;
+}
