@@ -2,7 +2,8 @@ import { z } from "zod";
 import { distance, type Point2D, type Pose2D, toPose2D } from "../geometry/pose.js";
 import { awaitRobotPose } from "../geometry/tf-buffer.js";
 import type { Ticket } from "../goals/ledger-entry.js";
-import { BASE, FOLLOW_PATH, IS_PATH_VALID, NAV2_ERRORS } from "../nav2/interfaces.js";
+import { BASE, FOLLOW_PATH, IS_PATH_VALID } from "../nav2/interfaces.js";
+import { installedFields, NAV2_ERRORS } from "../nav2/releases.js";
 import { endingOf } from "../nodes/action-leaf.js";
 import { defineHostedLeaf } from "../nodes/define-leaf.js";
 import type { Ending, Steps } from "../nodes/leaf.js";
@@ -75,7 +76,10 @@ export const NavigateDirect = defineHostedLeaf({
             message: `The line from ${place(robot.position)} to ${place(end)} is blocked.`,
           };
         }
-        if (way === "clear") ticket ??= controller.send({ path: line.from(start), ...plugins });
+        if (way === "clear")
+          ticket ??= controller.send(
+            installedFields(leaf.host, `${FOLLOW_PATH}_Goal`, { path: line.from(start), ...plugins }),
+          );
       }
     }
   },

@@ -6,7 +6,7 @@ import { defineHostedLeaf, type LeafDefinition } from "../../nodes/define-leaf.j
 import type { LeafHost } from "../../nodes/host.js";
 import type { Ending, HostedLeaf, Shape, Steps, Values } from "../../nodes/leaf.js";
 import type { Message } from "../../ros/message.js";
-import { NAV2_ERRORS } from "../interfaces.js";
+import { NAV2_ERRORS } from "../releases.js";
 import { answerLimitMs, givenFields, recoveryCountPorts, serverTimeoutPort } from "./common-ports.js";
 
 interface Nav2ActionSpec<Inputs extends Shape> {

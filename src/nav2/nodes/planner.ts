@@ -4,7 +4,8 @@ import type { PoseStamped } from "../../geometry/pose.js";
 import { posePort, posesPort, toPoseStamped } from "../../geometry/pose-port.js";
 import type { LeafHost } from "../../nodes/host.js";
 import type { Message } from "../../ros/message.js";
-import { COMPUTE_PATH_THROUGH_POSES, COMPUTE_PATH_TO_POSE, poseList } from "../interfaces.js";
+import { COMPUTE_PATH_THROUGH_POSES, COMPUTE_PATH_TO_POSE } from "../interfaces.js";
+import { poseList } from "../releases.js";
 import { pluginPort } from "./common-ports.js";
 import { defineNav2Action } from "./nav2-action.js";
 

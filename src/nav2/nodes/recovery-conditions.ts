@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineLeaf, type LeafDefinition } from "../../nodes/define-leaf.js";
-import { NAV2_ERRORS } from "../interfaces.js";
+import { NAV2_ERRORS } from "../releases.js";
 
 export const WouldAControllerRecoveryHelp = defineCodeTest("WouldAControllerRecoveryHelp", [100, 104, 105, 106]);
 export const WouldAPlannerRecoveryHelp = defineCodeTest("WouldAPlannerRecoveryHelp", [200, 207, 208, 300, 307, 308]);

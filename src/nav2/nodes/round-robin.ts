@@ -1,13 +1,9 @@
 import { roundRobin } from "../../engine/builtins.js";
 import type { LeafDefinition } from "../../nodes/define-leaf.js";
 import type { LeafHost } from "../../nodes/host.js";
-import { FOLLOW_PATH } from "../interfaces.js";
+import { roundRobinWraps } from "../releases.js";
 
-/**
- * RoundRobin as the installed Nav2 has it. Up to Kilted it always wraps around. The later releases, which do so only
- * when asked, are known by a field that they added to FollowPath.
- */
+/** RoundRobin as the installed Nav2 has it. */
 export function installedRoundRobin(describe: LeafHost["describe"]): LeafDefinition {
-  const wrapsByDefault = describe(`${FOLLOW_PATH}_Goal`)?.fields.path_handler_id === undefined;
-  return roundRobin({ wrapsByDefault, rewindsAfterRecovery: true });
+  return roundRobin({ wrapsByDefault: roundRobinWraps({ describe }), rewindsAfterRecovery: true });
 }
