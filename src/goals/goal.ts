@@ -6,7 +6,7 @@ export type GoalState = "queued" | "sent" | "active" | "withdrawn" | "canceling"
 /** How a goal closed. `unknown` means that its server does not hold it, and `unsent` that it never left. */
 export type Outcome = TerminalStatus | "rejected" | "unknown" | "unsent";
 
-const ACCEPT_DEADLINE_MS = 2000;
+export const ACCEPT_TIMEOUT_MS = 2000;
 const CANCEL_DEADLINE_MS = 2000;
 /** The one timing assumption: no goal is still on its way after its server has denied it for this long. */
 const DENIAL_MS = 5000;
@@ -19,12 +19,15 @@ export interface Goal {
   readonly state: GoalState;
   /** When the current wait began, on the steady clock. */
   readonly sinceMs: number;
+  /** How long its server has to answer it. */
+  readonly acceptTimeoutMs: number;
   readonly accepted: boolean;
   /**
    * A cancel can overtake its goal, so "unknown goal" proves nothing in answer to an early request.
    * Only requests from this number on are believed.
    */
   readonly firstTrustedRequestId: number;
+  readonly withdrawnMs?: number;
   readonly deniedSinceMs?: number;
   readonly lastAnswer?: "canceling" | "rejected";
   readonly trouble?: FailureReason;
@@ -48,8 +51,23 @@ export type Effect = "cancelNow" | "requestResult";
 
 type Transition = readonly [Goal, readonly Effect[]];
 
-export function queuedGoal(id: GoalId, node: string, server: string, nowMs: number): Goal {
-  return { id, node, server, state: "queued", sinceMs: nowMs, accepted: false, firstTrustedRequestId: Infinity };
+export function queuedGoal(
+  id: GoalId,
+  node: string,
+  server: string,
+  nowMs: number,
+  acceptTimeoutMs = ACCEPT_TIMEOUT_MS,
+): Goal {
+  return {
+    id,
+    node,
+    server,
+    state: "queued",
+    sinceMs: nowMs,
+    acceptTimeoutMs,
+    accepted: false,
+    firstTrustedRequestId: Infinity,
+  };
 }
 
 /** Whether the goal may be running although nobody wants it, and so must be cancelled. */
@@ -94,7 +112,7 @@ function doubt(goal: Goal, trouble: FailureReason): Transition {
 
 function release(goal: Goal, nowMs: number): Transition {
   if (goal.state === "queued") return close(goal, "unsent");
-  if (goal.state === "sent") return [{ ...goal, state: "withdrawn" }, ["cancelNow"]];
+  if (goal.state === "sent") return [{ ...goal, state: "withdrawn", withdrawnMs: nowMs }, ["cancelNow"]];
   if (goal.state === "active") return [{ ...goal, state: "canceling", sinceMs: nowMs }, ["cancelNow"]];
   return [goal, []];
 }
@@ -113,7 +131,8 @@ function deny(goal: Goal, requestId: number, nextRequestId: number, nowMs: numbe
   if (goal.accepted) return [goal, []];
   const deniedSinceMs = goal.deniedSinceMs ?? nowMs;
   // This answer may itself be old, so it is the answer to a new request that closes the goal.
-  const firstTrustedRequestId = nowMs - deniedSinceMs >= DENIAL_MS ? nextRequestId : Infinity;
+  const firstTrustedRequestId =
+    nowMs - deniedSinceMs >= Math.max(DENIAL_MS, goal.acceptTimeoutMs) ? nextRequestId : Infinity;
   return [
     { ...goal, deniedSinceMs, firstTrustedRequestId: Math.min(goal.firstTrustedRequestId, firstTrustedRequestId) },
     [],
@@ -122,10 +141,12 @@ function deny(goal: Goal, requestId: number, nextRequestId: number, nowMs: numbe
 
 function checkDeadline(goal: Goal, nowMs: number): Transition {
   const waitedMs = nowMs - goal.sinceMs;
-  if ((goal.state === "sent" || goal.state === "withdrawn") && waitedMs >= ACCEPT_DEADLINE_MS) {
-    return doubt(goal, noAccept(goal.server, ACCEPT_DEADLINE_MS));
+  if ((goal.state === "sent" || goal.state === "withdrawn") && waitedMs >= goal.acceptTimeoutMs) {
+    return doubt(goal, noAccept(goal.server, goal.acceptTimeoutMs));
   }
-  if (goal.state === "canceling" && waitedMs >= CANCEL_DEADLINE_MS) {
+  // However long a server may take to accept, a cancel is confirmed or reported in the usual time.
+  const cancelMs = goal.state === "withdrawn" ? nowMs - (goal.withdrawnMs ?? nowMs) : waitedMs;
+  if ((goal.state === "withdrawn" || goal.state === "canceling") && cancelMs >= CANCEL_DEADLINE_MS) {
     return doubt(goal, cancelUnconfirmed(goal.server, goal.lastAnswer, CANCEL_DEADLINE_MS));
   }
   return [goal, []];

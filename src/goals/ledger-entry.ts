@@ -12,6 +12,8 @@ export interface GoalRequest {
   readonly message: Message;
   /** A running goal of the same leaf, which is released once the server has answered this one. */
   readonly replaces?: Ticket;
+  /** Steady time for the server to answer the goal. It can only raise the parameter `accept_timeout`. */
+  readonly acceptTimeoutMs?: number | undefined;
 }
 
 export type Verdict =

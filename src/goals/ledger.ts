@@ -49,8 +49,8 @@ export class Ledger {
     return Array.from(this.#entries.values(), ({ goal }) => goal).filter(({ state }) => state !== "closed");
   }
 
-  request({ node, server, resource, message, replaces }: GoalRequest, nowMs: number): Ticket {
-    const goal = queuedGoal(this.#ids.next(), node, server, nowMs);
+  request({ node, server, resource, message, replaces, acceptTimeoutMs }: GoalRequest, nowMs: number): Ticket {
+    const goal = queuedGoal(this.#ids.next(), node, server, nowMs, acceptTimeoutMs);
     return this.#add(goal, {
       resource,
       message,

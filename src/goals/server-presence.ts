@@ -43,9 +43,12 @@ export class ServerPresence {
     return nowMs - Math.max(wantedMs, sighting?.sinceMs ?? wantedMs) >= DISCOVERY_MS;
   }
 
+  wasSeen(server: string): boolean {
+    return this.#servers.get(server)?.wasUp ?? false;
+  }
+
   /** Whether the server was seen and has since left. */
   hasLeft(server: string): boolean {
-    const sighting = this.#servers.get(server);
-    return sighting?.wasUp === true && !sighting.up;
+    return this.wasSeen(server) && !this.isUp(server);
   }
 }

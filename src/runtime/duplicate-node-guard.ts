@@ -16,16 +16,17 @@ type Signature = z.infer<typeof signature>;
 export class DuplicateNodeGuard {
   /** Set once a rival has been heard twice, so it is alive and is staying. */
   mustYield = false;
+  /** When discovery has had its time, on the steady clock. */
+  readonly settledMs: number;
   readonly #link: RosLink;
   readonly #processId: string;
-  readonly #settleMs: number;
   #duplicate: Signature | undefined;
   #heardMs = -Infinity;
 
   constructor(link: RosLink, processId: string, settleMs: number) {
     this.#link = link;
     this.#processId = processId;
-    this.#settleMs = settleMs;
+    this.settledMs = link.startMs + settleMs;
     const topic = link.open({
       kind: "subscription",
       type: STRING,
@@ -45,7 +46,7 @@ export class DuplicateNodeGuard {
 
   /** Whether there has been time to discover a twin, and any goal that an earlier process left running. */
   get hasSettled(): boolean {
-    return this.#link.steadyMs - this.#link.startMs >= this.#settleMs;
+    return this.#link.steadyMs >= this.settledMs;
   }
 
   get seesDuplicate(): boolean {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ACCEPT_TIMEOUT_MS } from "../goals/goal.js";
 
 /** One name, or a list. Empty names are dropped, because a ROS parameter file cannot hold an empty list. */
 export const names = z
@@ -11,6 +12,10 @@ export const parametersSchema = z.object({
   main_tree: z.string().default(""),
   tree_format: z.literal([0, 3, 4]).default(0),
   tick_rate_hz: z.number().min(0.01).max(1000).default(50),
+  accept_timeout: z
+    .number()
+    .positive()
+    .default(ACCEPT_TIMEOUT_MS / 1000),
   autostart: z.boolean().default(true),
   wait_for_active: names.default([]),
   on_finish: z.enum(["idle", "exit", "restart"]).default("idle"),

@@ -22,11 +22,14 @@ export class RosLink implements LeafHost {
   readonly startMs: number;
   readonly discovery: ServerPresence;
   readonly ledger: Ledger;
+  /** The full name of every action that a tree has opened. */
+  readonly actionClients = new Set<string>();
   nowS = 0;
   steadyMs = 0;
   /** When ROS time left zero, where it stands until a simulator's first message. Until then, the present. */
   clockStartMs = 0;
   readonly #transport: Transport;
+  readonly #acceptTimeoutMs: number;
   readonly #emit: Emit;
   readonly #calls: ServiceCalls;
   readonly #fullNames = new Map<string, string>();
@@ -40,10 +43,11 @@ export class RosLink implements LeafHost {
   #needs: Needs | undefined;
   #seed: number;
 
-  constructor(transport: Transport, robot: RobotSettings, processId: string, emit: Emit) {
+  constructor(transport: Transport, robot: RobotSettings, processId: string, acceptTimeoutMs: number, emit: Emit) {
     this.robot = robot;
     this.nodeName = transport.nodeName;
     this.#transport = transport;
+    this.#acceptTimeoutMs = acceptTimeoutMs;
     this.#emit = emit;
     this.#seed = Number.parseInt(processId.slice(0, 8), 16);
     this.setClocks(transport.now());
@@ -130,6 +134,7 @@ export class RosLink implements LeafHost {
       name = this.#transport.resolve(endpoint.name);
       this.#transport.open([{ ...endpoint, name }]);
       this.#fullNames.set(key, name);
+      if (endpoint.kind === "actionClient") this.actionClients.add(name);
     }
     this.#needs?.endpoints.push({ ...endpoint, name });
     return name;
@@ -170,7 +175,8 @@ export class RosLink implements LeafHost {
   }
 
   requestGoal(request: GoalRequest): Ticket {
-    return this.ledger.request(request, this.steadyMs);
+    const acceptTimeoutMs = Math.max(this.#acceptTimeoutMs, request.acceptTimeoutMs ?? 0);
+    return this.ledger.request({ ...request, acceptTimeoutMs }, this.steadyMs);
   }
 
   releaseGoal(ticket: Ticket): void {

@@ -1,25 +1,23 @@
 import { Blackboard, type Entry } from "../engine/blackboard.js";
+import { Drain, type DrainWorld } from "./drain.js";
 import type { Emit, Failure, RunId, RunState, Status } from "./events.js";
 import type { Readiness } from "./readiness.js";
 import type { RosLink } from "./ros-link.js";
 import { failureOf, Run, type RunEnding } from "./run.js";
 import type { CheckedTree } from "./tree-loader.js";
 
-/** How long a stop, a reload or an exit waits for goals to end. `ros2 launch` escalates after 5 s. */
-export const DRAIN_MS = 3000;
-
 export interface RunRequest {
   readonly id?: RunId | undefined;
   /** The main tree, if absent. */
   readonly tree?: CheckedTree | undefined;
   readonly values?: Iterable<readonly [string, unknown]>;
-  /** Holds the run until earlier goals have ended, for at most `DRAIN_MS`. */
+  /** Holds the run until earlier goals have ended, for at most 3 s. */
   readonly drainFirst?: boolean;
 }
 
 interface Waiting {
   readonly tree: CheckedTree;
-  readonly drainUntilMs: number;
+  readonly drain: Drain | undefined;
   missing: readonly string[];
 }
 
@@ -33,6 +31,7 @@ export class RunControl {
   revision = 0;
   /** Set when an operator has asked for a stop, until the next run. Nothing may then start a run by itself. */
   isHeld = false;
+  readonly #world: DrainWorld;
   readonly #link: RosLink;
   readonly #readiness: Readiness;
   readonly #emit: Emit;
@@ -42,12 +41,14 @@ export class RunControl {
   #waiting: Waiting | undefined;
   #run: Run | undefined;
   #ending: RunEnding | undefined;
-  #endingShown = false;
+  /** Set from a run's end until each of its cancels has been confirmed or reported. */
+  #stopping: Drain | undefined;
   #lastTickS = 0;
   #awaitingClock: boolean;
 
-  constructor(link: RosLink, readiness: Readiness, useSimTime: boolean, emit: Emit) {
-    this.#link = link;
+  constructor(world: DrainWorld, readiness: Readiness, useSimTime: boolean, emit: Emit) {
+    this.#world = world;
+    this.#link = world.link;
     this.#readiness = readiness;
     this.#awaitingClock = useSimTime;
     this.#emit = emit;
@@ -68,10 +69,9 @@ export class RunControl {
     return this.#shown as CheckedTree;
   }
 
-  /** An ending shows as `stopping` until each of the run's cancels has been confirmed or reported. */
   get state(): RunState {
     if (this.#waiting) return "waiting";
-    if (this.#ending) return this.#endingShown ? this.#ending.outcome : "stopping";
+    if (this.#ending) return this.#stopping ? "stopping" : this.#ending.outcome;
     return this.#run ? "running" : "idle";
   }
 
@@ -113,7 +113,7 @@ export class RunControl {
     this.isHeld = false;
     this.#run = undefined;
     this.#ending = undefined;
-    this.#waiting = { tree, drainUntilMs: drainFirst ? this.#link.steadyMs + DRAIN_MS : -Infinity, missing: [] };
+    this.#waiting = { tree, drain: drainFirst ? new Drain(this.#world, "ended") : undefined, missing: [] };
     this.#readiness.reset();
     this.#show(tree);
     this.#checkReadiness();
@@ -146,15 +146,12 @@ export class RunControl {
   /** Call it at the end of every step. */
   settle(): void {
     this.#checkReadiness();
-    if (this.#ending === undefined || this.#endingShown) return;
-    this.#endingShown = !this.#link.ledger.openGoals.some(
-      ({ state }) => state === "withdrawn" || state === "canceling",
-    );
+    if (this.#stopping?.poll()) this.#stopping = undefined;
   }
 
   #checkReadiness(): void {
     if (this.#waiting === undefined) return;
-    const draining = this.#link.steadyMs < this.#waiting.drainUntilMs && this.#link.ledger.openGoals.length > 0;
+    const draining = this.#waiting.drain !== undefined && this.#waiting.drain.poll() === undefined;
     this.#waiting.missing = [
       ...(this.#awaitingClock ? ["the first /clock message"] : []),
       ...(draining ? ["the goals of the previous tree to end"] : []),
@@ -177,7 +174,7 @@ export class RunControl {
     this.#readiness.reset();
     this.#waiting = undefined;
     this.#ending = ending;
-    this.#endingShown = false;
+    this.#stopping = new Drain(this.#world, "reported");
     this.revision += 1;
     this.#emit({ kind: "runEnded", ...ending });
   }

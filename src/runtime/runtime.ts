@@ -1,6 +1,7 @@
 import { GRACE_MS } from "../goals/server-presence.js";
 import type { Transport } from "../ros/transport.js";
 import type { TreeFiles } from "../xml/tree-files.js";
+import { Drain, describeUnseen } from "./drain.js";
 import { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import {
   describeGoal,
@@ -23,13 +24,11 @@ import { onFinish } from "./parts/on-finish.js";
 import { snapshots } from "./parts/snapshots.js";
 import { Readiness } from "./readiness.js";
 import { RosLink } from "./ros-link.js";
-import { DRAIN_MS, RunControl } from "./run-control.js";
+import { RunControl } from "./run-control.js";
 import { type CheckedTree, type LeafSource, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
 
 const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, executeTree, diagnostics];
 const EXIT_UNCONFIRMED = 3;
-/** Time to cancel a leftover, for an exit that comes before discovery has settled. */
-const LEFTOVER_CANCEL_MS = 700;
 /** A smaller step back of the wall clock makes no data look fresh for long. */
 const WALL_CLOCK_STEP_NS = 500_000_000n;
 
@@ -59,7 +58,7 @@ export class Runtime implements Core {
   readonly #unobserved: RuntimeEvent[] = [];
   #seq = 0;
   #lastRosNs = 0n;
-  #exit: { readonly code: number; readonly deadlineMs: number } | undefined;
+  #exit: { readonly code: number; readonly drain: Drain } | undefined;
   #hasExited = false;
 
   /** Loads the tree and starts the transport. Throws a `LoadError` or an `EndpointError`, with nothing started. */
@@ -74,10 +73,10 @@ export class Runtime implements Core {
     this.#options = options;
     this.#observers = new Set(options.observers);
     this.parameters = parameters;
-    this.link = new RosLink(transport, robot, processId, this.emit);
+    this.link = new RosLink(transport, robot, processId, parameters.accept_timeout * 1000, this.emit);
     this.duplicates = new DuplicateNodeGuard(this.link, processId, options.settleMs);
     const readiness = new Readiness(this.link, this.duplicates, parameters.wait_for_active);
-    this.runs = new RunControl(this.link, readiness, parameters.use_sim_time, this.emit);
+    this.runs = new RunControl(this, readiness, parameters.use_sim_time, this.emit);
     this.runs.main = this.load(parameters.tree, parameters.main_tree || undefined);
     this.runs.write(parameters.blackboard);
     for (const create of [...STANDARD_PARTS, ...(options.parts ?? [])]) this.#parts.push(create(this));
@@ -136,11 +135,7 @@ export class Runtime implements Core {
 
   exit(cause: string, exitCode: number): void {
     if (this.#exit) return;
-    const settledMs = this.link.startMs + this.#options.settleMs;
-    this.#exit = {
-      code: exitCode,
-      deadlineMs: Math.max(this.link.steadyMs + DRAIN_MS, settledMs + LEFTOVER_CANCEL_MS),
-    };
+    this.#exit = { code: exitCode, drain: new Drain(this, "ended") };
     this.log("info", `Shutting down: ${cause}`);
     this.runs.stop("SHUTDOWN", `The node shut down: ${cause}`);
   }
@@ -173,17 +168,17 @@ export class Runtime implements Core {
 
   /** The exit code, once the drain is over. */
   #dueExitCode(): number | undefined {
-    if (this.#exit === undefined) return undefined;
-    const { ledger, steadyMs, startMs } = this.link;
-    const open = ledger.openGoals;
-    // An early exit stays to cancel the leftovers that it has found, unless they turn out to be a live twin's.
-    const isDraining = open.length > 0 || (ledger.hasSuspects && !this.duplicates.seesDuplicate);
-    if (isDraining && steadyMs < this.#exit.deadlineMs) return undefined;
+    const drained = this.#exit?.drain.poll();
+    if (this.#exit === undefined || drained === undefined) return undefined;
+    const { open, unseenServers } = drained;
+    const { steadyMs, startMs } = this.link;
     for (const goal of open) {
       this.log("error", `Exiting with ${describeGoal(goal)} unconfirmed. It may still be running: check the robot.`);
     }
     if (this.#options.settleMs > 0 && steadyMs - startMs < GRACE_MS) {
       this.log("info", "This process was too short-lived to be sure of finding leftover goals from an earlier one.");
+    } else if (unseenServers.length > 0) {
+      this.log("warn", describeUnseen(unseenServers));
     }
     return open.length > 0 ? EXIT_UNCONFIRMED : this.#exit.code;
   }

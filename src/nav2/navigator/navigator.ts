@@ -1,6 +1,6 @@
+import { Drain } from "../../runtime/drain.js";
 import { LoadError } from "../../runtime/load-error.js";
 import type { Core, Part, PartFactory } from "../../runtime/part.js";
-import { DRAIN_MS } from "../../runtime/run-control.js";
 import { bond } from "./bond.js";
 import { goalPose } from "./goal-pose.js";
 import { GoalServer } from "./goal-server.js";
@@ -41,9 +41,9 @@ export function navigator(settings: NavigatorSettings): PartFactory {
 }
 
 function activity(core: Core, server: GoalServer): Activity {
-  const { link, runs, duplicates } = core;
+  const { runs, duplicates } = core;
   let hasBeenActive = false;
-  let drainUntilMs = 0;
+  let drain: Drain | undefined;
   return {
     prepare() {
       try {
@@ -61,8 +61,8 @@ function activity(core: Core, server: GoalServer): Activity {
     isReady: () => duplicates.hasSettled && !duplicates.seesDuplicate,
     stop() {
       runs.stop("DEACTIVATED", "The navigator was deactivated.");
-      drainUntilMs = link.steadyMs + DRAIN_MS;
+      drain = new Drain(core, "ended");
     },
-    hasStopped: () => link.ledger.openGoals.length === 0 || link.steadyMs >= drainUntilMs,
+    hasStopped: () => drain === undefined || drain.poll() !== undefined,
   };
 }

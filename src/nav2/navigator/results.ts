@@ -1,6 +1,5 @@
-import type { Goal } from "../../goals/goal.js";
 import type { GoalId, TerminalStatus } from "../../ros/transport.js";
-import { describeGoal } from "../../runtime/events.js";
+import { Drain, drainedResult } from "../../runtime/drain.js";
 import type { Core } from "../../runtime/part.js";
 import { installedFields } from "./installed-fields.js";
 
@@ -16,8 +15,7 @@ export interface Result {
 /** Holds each result back until its run's cancels are confirmed, so that a client which hears it knows of the stop. */
 export class Results {
   readonly #core: Core;
-  /** Each with the goals of the ledger that it waits for. */
-  readonly #held = new Map<Result, ReadonlySet<GoalId>>();
+  readonly #held = new Map<Result, Drain>();
 
   constructor(core: Core) {
     this.#core = core;
@@ -32,23 +30,15 @@ export class Results {
 
   /** Call it as the run ends. */
   sendOnceStopped(result: Result): void {
-    this.#held.set(result, new Set(this.#core.link.ledger.openGoals.map(({ id }) => id)));
+    this.#held.set(result, new Drain(this.#core, "reported"));
   }
 
   flush(isLast: boolean): void {
-    for (const [result, ids] of this.#held) {
-      const open = this.#core.link.ledger.openGoals.filter(({ id }) => ids.has(id));
-      if (!isLast && open.some(({ state }) => state !== "unconfirmed")) continue;
+    for (const [result, drain] of this.#held) {
+      const drained = drain.poll(isLast);
+      if (drained === undefined) continue;
       this.#held.delete(result);
-      this.send(withUnconfirmed(result, open));
+      this.send({ ...result, ...drainedResult(drained, result.status, result.message) });
     }
   }
-}
-
-/** `canceled` would promise that the robot has stopped. */
-function withUnconfirmed(result: Result, open: readonly Goal[]): Result {
-  if (open.length === 0) return result;
-  const doubts = open.map((goal) => `The end of ${describeGoal(goal)} is unconfirmed.`);
-  const status = result.status === "canceled" ? "aborted" : result.status;
-  return { ...result, status, message: [result.message, ...doubts].join(" ").trim() };
 }

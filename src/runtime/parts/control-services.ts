@@ -1,15 +1,8 @@
-import type { GoalId } from "../../ros/transport.js";
-import { describeGoal } from "../events.js";
+import { Drain, drainReply } from "../drain.js";
 import { LoadError } from "../load-error.js";
 import type { Core, Part } from "../part.js";
-import { DRAIN_MS } from "../run-control.js";
 
 type Answer = { readonly success: boolean; readonly message: string };
-
-interface PendingStop {
-  readonly goals: ReadonlySet<GoalId>;
-  deadlineMs: number;
-}
 
 const SHUTTING_DOWN = { success: false, message: "The node is shutting down." };
 
@@ -18,7 +11,7 @@ export function controlServices(core: Core): Part {
   const { link, runs, parameters } = core;
   const serve = (name: string): string => link.open({ kind: "serviceServer", type: "std_srvs/srv/Trigger", name });
   const services = { start: serve("~/start"), stop: serve("~/stop"), reload: serve("~/reload") };
-  const stops = new Map<number, PendingStop>();
+  const stops = new Map<number, Drain>();
   const respond = (requestId: number, response: Answer): void => link.send({ kind: "respond", requestId, response });
 
   function start(): Answer {
@@ -30,8 +23,7 @@ export function controlServices(core: Core): Part {
   function stop(requestId: number): void {
     runs.stop("STOPPED", `${services.stop} was called.`);
     runs.isHeld = true;
-    const goals = new Set(link.ledger.openGoals.map(({ id }) => id));
-    stops.set(requestId, { goals, deadlineMs: link.steadyMs + DRAIN_MS });
+    stops.set(requestId, new Drain(core, "searched"));
   }
 
   function reload(): Answer {
@@ -60,19 +52,11 @@ export function controlServices(core: Core): Part {
       if (event.service === services.reload) respond(event.requestId, reload());
     },
     flush(isLast) {
-      for (const [requestId, stop] of stops) {
-        // A goal that a crash left behind may be driving the robot, and there has been no time to find it.
-        const isSure = core.duplicates.hasSettled && !link.ledger.hasSuspects;
-        if (!core.duplicates.hasSettled) stop.deadlineMs = link.steadyMs + DRAIN_MS;
-        const open = link.ledger.openGoals.filter(({ id, node }) => stop.goals.has(id) || node === "");
-        const doubts = [
-          ...open.map((goal) => `The end of ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message ?? ""}`),
-          ...(isSure ? [] : ["A goal of another process with this node's name may still be running."]),
-        ];
-        if (doubts.length > 0 && link.steadyMs < stop.deadlineMs && !isLast) continue;
+      for (const [requestId, drain] of stops) {
+        const drained = drain.poll(isLast);
+        if (drained === undefined) continue;
         stops.delete(requestId);
-        const message = doubts.join(" ").trim() || "Stopped. Every goal has ended.";
-        respond(requestId, { success: doubts.length === 0, message });
+        respond(requestId, drainReply(drained, link, "Stopped"));
       }
     },
   };

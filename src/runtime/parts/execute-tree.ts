@@ -1,15 +1,17 @@
 import type { GoalId, RosEvent, TerminalStatus } from "../../ros/transport.js";
-import { describeGoal, type RuntimeEvent } from "../events.js";
+import { Drain, type DrainResult, drainedResult } from "../drain.js";
 import { parseJsonObject } from "../json-topic.js";
 import { LoadError } from "../load-error.js";
 import type { Core, Part } from "../part.js";
+import type { RunEnding } from "../run.js";
 
 const TYPE = "btcpp_ros2_interfaces/action/ExecuteTree";
-const NODE_STATUS = { idle: 0, success: 2, failure: 3 } as const;
+/** `NodeStatus`'s IDLE, SUCCESS and FAILURE. */
+const NODE_STATUS = { stopped: 0, succeeded: 2, failed: 3, error: 3 } as const;
 
 interface Execution {
   isCanceling: boolean;
-  ending?: RuntimeEvent & { kind: "runEnded" };
+  ending?: RunEnding & { readonly drain: Drain };
 }
 
 /** `~/execute`, for BehaviorTree.ROS2's clients, where its interfaces are installed. The goal's id is the run's. */
@@ -38,23 +40,17 @@ export function executeTree(core: Core): Part {
     } catch (error) {
       if (!(error instanceof LoadError)) throw error;
       // Accepted and aborted, because a rejection cannot say why.
-      finish(goalId, "aborted", NODE_STATUS.idle, error.message);
+      finish(goalId, "aborted", NODE_STATUS.stopped, error.message);
     }
   }
 
-  function conclude(
-    goalId: GoalId,
-    { outcome, reason }: RuntimeEvent & { kind: "runEnded" },
-    isCanceling: boolean,
-  ): void {
-    const unconfirmed = link.ledger.openGoals.filter(({ state }) => state === "unconfirmed");
-    const message = [
+  function conclude(goalId: GoalId, { outcome, reason }: RunEnding, isCanceling: boolean, drained: DrainResult): void {
+    const { status, message } = drainedResult(
+      drained,
+      outcome === "succeeded" ? outcome : outcome === "stopped" && isCanceling ? "canceled" : "aborted",
       reason ? [reason.node, reason.code, reason.message].filter(Boolean).join(": ") : "The tree succeeded.",
-      ...unconfirmed.map((goal) => `The end of ${describeGoal(goal)} is unconfirmed.`),
-    ].join(" ");
-    if (outcome === "succeeded") finish(goalId, "succeeded", NODE_STATUS.success, message);
-    else if (outcome === "stopped") finish(goalId, isCanceling ? "canceled" : "aborted", NODE_STATUS.idle, message);
-    else finish(goalId, "aborted", NODE_STATUS.failure, message);
+    );
+    finish(goalId, status, NODE_STATUS[outcome], message);
   }
 
   return {
@@ -69,7 +65,7 @@ export function executeTree(core: Core): Part {
     },
     observe(event) {
       const execution = executions.get(String(event.run));
-      if (execution && event.kind === "runEnded") execution.ending = event;
+      if (execution && event.kind === "runEnded") execution.ending ??= { ...event, drain: new Drain(core, "reported") };
       if (execution && event.kind === "status") {
         const { state, running, waiting_for: waitingFor } = event.status;
         feedback = [state, [...waitingFor, ...running].join(", ")].filter(Boolean).join(": ");
@@ -77,10 +73,11 @@ export function executeTree(core: Core): Part {
     },
     flush(isLast) {
       for (const [goalId, { ending, isCanceling }] of executions) {
-        const isLatest = runs.id === goalId;
-        if (isLatest && feedback) link.send({ kind: "sendFeedback", goalId, feedback: { message: feedback } });
+        if (runs.id === goalId && feedback)
+          link.send({ kind: "sendFeedback", goalId, feedback: { message: feedback } });
         // The result waits for the run's cancels, so that a client which hears it knows that the robot has stopped.
-        if (ending && (isLast || !isLatest || runs.state !== "stopping")) conclude(goalId, ending, isCanceling);
+        const drained = ending?.drain.poll(isLast);
+        if (ending && drained) conclude(goalId, ending, isCanceling, drained);
       }
       feedback = undefined;
     },
