@@ -3,6 +3,7 @@ import { nav2Leaves } from "../nav2/nodes/leaves.js";
 import { installedRoundRobin } from "../nav2/nodes/round-robin.js";
 import { EnterSafeMode } from "../navigation/enter-safe-mode.js";
 import { navigationLeaves } from "../navigation/leaves.js";
+import type { LeafDefinition } from "../nodes/define-leaf.js";
 import type { Transport } from "../ros/transport.js";
 import type { LeafSource } from "../runtime/tree-loader.js";
 import { readText, shippedFile, treeFiles } from "./files.js";
@@ -13,6 +14,8 @@ import { type LeafSet, mergeLeafSets } from "./leaf-set.js";
 interface LeafFiles {
   readonly leaves: readonly string[];
   readonly plugin: readonly string[];
+  /** What a program has defined itself. */
+  readonly defined?: readonly LeafDefinition[];
 }
 
 export const SHIPPED_LEAF_FILES = ["localise", "sensors", "recover", "patrol"].map((name) =>
@@ -48,7 +51,13 @@ export async function loadLeaves(given: LeafFiles): Promise<ReturnType<LeafSourc
 }
 
 async function readUsersLeaves(given: LeafFiles, readLeafFile: LeafFileReader): Promise<LeafSource> {
-  const plugins: LeafSet[] = [];
+  const plugins: LeafSet[] = [
+    {
+      leaves: given.defined ?? [],
+      diagnostics: [],
+      locate: (_, finding) => ({ file: "<leaves>", line: 1, column: 1, ...finding }),
+    },
+  ];
   for (const file of distinct(given.plugin)) plugins.push(await (await import("./load-plugin.js")).loadPlugin(file));
   return ({ files, describe }) =>
     mergeLeafSets([...plugins, ...distinct(given.leaves).map((file) => readLeafFile(file, files.read, describe))]);

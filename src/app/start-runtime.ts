@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { navigator } from "../nav2/navigator/navigator.js";
 import { suppliedKeys } from "../nav2/navigator/settings.js";
+import type { LeafDefinition } from "../nodes/define-leaf.js";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.js";
 import { treeFiles } from "./files.js";
 import { leafSource } from "./leaf-catalog.js";
@@ -8,8 +9,10 @@ import type { NodeParameters } from "./node-parameters.js";
 
 export interface StartOptions
   extends Pick<RuntimeOptions, "transport" | "settleMs" | "observers">,
-    Partial<Pick<RuntimeOptions, "processId" | "files">> {
+    Partial<Pick<RuntimeOptions, "processId" | "files" | "parts">> {
   readonly parameters: NodeParameters;
+  /** A program's own, beside those of the parameters `leaves` and `plugins`. */
+  readonly leaves?: readonly LeafDefinition[];
 }
 
 export function newProcessId(): string {
@@ -19,11 +22,11 @@ export function newProcessId(): string {
 /** The one place where a runtime gets its leaves and parts, so that the node, the demo and a replay are alike. */
 export async function startRuntime(options: StartOptions): Promise<Runtime> {
   const { parameters, processId = newProcessId(), files = treeFiles } = options;
-  const leaves = await leafSource({ leaves: parameters.leaves, plugin: parameters.plugins });
+  const leaves = await leafSource({ leaves: parameters.leaves, plugin: parameters.plugins, defined: options.leaves });
   const settings = parameters.navigator;
   if (settings === undefined) return new Runtime({ ...options, processId, files, leaves });
   // Null gives a key no value, but tells the checker that one will come.
   const blackboard = [...suppliedKeys(settings).map((key): [string, unknown] => [key, null]), ...parameters.blackboard];
-  const parts = [navigator(settings)];
+  const parts = [...(options.parts ?? []), navigator(settings)];
   return new Runtime({ ...options, parameters: { ...parameters, blackboard }, processId, files, leaves, parts });
 }

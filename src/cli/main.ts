@@ -2,16 +2,10 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../app/user-error.js";
 import { VERSION } from "../app/version.js";
-import { MonitorError } from "../monitor/monitor-error.js";
-import { RecordingError } from "../record/recording-error.js";
-import { EndpointError } from "../ros/transport.js";
-import { LoadError } from "../runtime/load-error.js";
-import { printable } from "../xml/diagnostic.js";
+import { describeMistake } from "./describe-mistake.js";
 
 const EXIT_USAGE = 2;
 const MAX_PORT = 65535;
-/** Errors that a user can mend, which are printed without a stack trace. */
-const MISTAKES = [UserError, EndpointError, LoadError, MonitorError];
 
 /** Takes out each `--ros-args ... [--]`, which is ROS's to read. */
 function splitArguments(all: readonly string[]): { own: string[]; ros: string[] } {
@@ -149,14 +143,9 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
-  } else if (error instanceof RecordingError) {
-    const cause = error.cause ? `: ${(await import("../app/files.js")).describeFileError(error.cause)}` : "";
-    process.stderr.write(`bt-bridge: ${printable(error.message + cause)}\n`, () => process.exit(EXIT_USAGE));
-  } else if (error instanceof Error && MISTAKES.some((kind) => error instanceof kind)) {
-    // Diagnostics begin with their place, where editors look for it.
-    const text = error instanceof LoadError ? error.message : `bt-bridge: ${error.message}`;
-    process.stderr.write(`${text}\n`, () => process.exit(EXIT_USAGE));
   } else {
-    throw error;
+    const mistake = await describeMistake(error);
+    if (mistake === undefined) throw error;
+    process.stderr.write(`${mistake}\n`, () => process.exit(EXIT_USAGE));
   }
 }
