@@ -1,6 +1,6 @@
 import { HOOK_NAMES } from "../engine/hooks.js";
 import type { NodeModel } from "../engine/manifest.js";
-import { literalProblem, type Port, portKey } from "../engine/ports.js";
+import { isLeftBlank, literalProblem, type Port, portKey, takesEnums } from "../engine/ports.js";
 import type { AttributeSpec, NodeSpec } from "../engine/tree-spec.js";
 import { quoted } from "../xml/diagnostic.js";
 import { didYouMean, nearestName } from "../xml/did-you-mean.js";
@@ -79,6 +79,12 @@ function unknownPortFix(name: string, model: NodeModel, { tree, types }: TreeChe
 function checkValue(node: NodeSpec, attribute: AttributeSpec, port: Port, check: TreeCheck): void {
   const { name, value } = attribute;
   const { tree, report } = check;
+  if (port.ignored !== undefined) {
+    if (port.ignored === true || value.trim() === "") return;
+    report.warn(atName(node, attribute), "unused-port", `${node.id} does nothing with its port ${name}`, port.ignored);
+    return;
+  }
+  if (isLeftBlank(port, value) || (takesEnums(port) && check.enums.includes(value))) return;
   const key = portKey(value, name, port, tree.format);
   if (key !== undefined) {
     checkReference(node, attribute, key, check);

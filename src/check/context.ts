@@ -9,6 +9,8 @@ export interface CheckContext {
   readonly document: TreeDocument;
   readonly types: NodeTypes;
   readonly report: Report;
+  /** Names that stand for numbers. */
+  readonly enums: readonly string[];
   /** Running needs a main tree, and code behind every node. Inspecting needs neither. */
   readonly purpose: "run" | "inspect";
 }

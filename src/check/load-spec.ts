@@ -55,27 +55,47 @@ export function inspectSpec(text: string, options: LoadOptions, palette: readonl
   return readAndCheck(text, options, palette, "inspect");
 }
 
+/** A file that names no version is version 3, unless it has errors as that, and fewer as version 4. */
 function readAndCheck(
   text: string,
   options: LoadOptions,
   palette: readonly DeclaredModel[],
   purpose: CheckContext["purpose"],
 ): Inspection {
+  const first = readAsGiven(text, options, palette, purpose);
+  if (!first.formatAssumed || countErrors(first) === 0) return first;
+  const second = readAsGiven(text, { ...options, assumedFormat: 4 }, palette, purpose);
+  return second.spec !== undefined && countErrors(second) < countErrors(first) ? second : first;
+}
+
+function countErrors({ diagnostics }: Inspection): number {
+  return diagnostics.filter(({ severity }) => severity === "error").length;
+}
+
+function readAsGiven(
+  text: string,
+  options: LoadOptions,
+  palette: readonly DeclaredModel[],
+  purpose: CheckContext["purpose"],
+): Inspection & { readonly formatAssumed: boolean } {
   const report = new Report({ warnings: options.warnings ?? true });
   const types = new NodeTypes(options.models ?? []);
+  const { enums = [] } = options;
+  let formatAssumed = false;
   const spec = report.attempt((): TreeSpec => {
     const read = readDocument(text, options, (id) => types.runnable(id, 3) !== undefined, report);
     const document = { ...read, models: [...palette, ...read.models] };
+    formatAssumed = [...read.trees.values()].some((tree) => tree.formatAssumed);
     types.declare(document.models);
-    const context = { document, types, report, purpose };
+    const context = { document, types, report, purpose, enums };
     const mainTree = chooseMainTree(options.mainTree, context);
     const severities = checkCalls(mainTree, context);
-    for (const [tree, severity] of severities) checkNodes({ document, types, report, purpose, tree, severity });
+    for (const [tree, severity] of severities) checkNodes({ ...context, tree, severity });
     if (report.wantsWarnings) {
       warnOfStructure(severities.keys(), context);
-      warnOfKeys(mainTree, { keys: options.knownKeys ?? [], enums: options.enums ?? [] }, context);
+      warnOfKeys(mainTree, { keys: options.knownKeys ?? [], enums }, context);
     }
     return { trees: document.trees, mainTree };
   });
-  return { spec, types, diagnostics: report.diagnostics };
+  return { spec, types, diagnostics: report.diagnostics, formatAssumed };
 }

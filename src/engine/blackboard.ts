@@ -8,6 +8,13 @@ export class Entry {
   exists = false;
   /** Set while the value is a real rather than an integer, whether or not it has a fraction just now. */
   isReal = false;
+  /** The text that a SubTree gave as the first value, where that became a number. */
+  literal: string | undefined = undefined;
+
+  /** The text of that literal, such as `007`, until the entry is written again. */
+  get spelling(): string | undefined {
+    return this.writes === 1 ? this.literal : undefined;
+  }
 
   /** Replaces the value. A whole number counts as an integer unless `isReal` is given or the entry held a real. */
   write(value: unknown, isReal = this.isReal): void {

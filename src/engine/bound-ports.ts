@@ -1,5 +1,6 @@
 import type { Entry } from "./blackboard.js";
-import { convertValue, type Port } from "./ports.js";
+import { convertValue, isLeftBlank, type Port } from "./ports.js";
+import type { Enums } from "./script/operators.js";
 import { PortError } from "./tick-error.js";
 
 /** Where one port of one node leads: to an entry, to literal text, or nowhere. */
@@ -17,13 +18,15 @@ export interface Binding {
 export class PortReader<T = unknown> {
   readonly binding: Binding;
   readonly #entry: Entry | undefined;
+  readonly #enums: Enums;
   #raw: unknown;
   #writes = 0;
   #value: T | undefined;
   #problem: string | undefined;
 
-  constructor(binding: Binding) {
+  constructor(binding: Binding, enums: Enums) {
     this.binding = binding;
+    this.#enums = enums;
     this.#entry = binding.entry;
     this.#convert(binding.entry ? undefined : binding.text);
   }
@@ -53,7 +56,7 @@ export class PortReader<T = unknown> {
 
   #convert(raw: unknown): void {
     const { name, port, key } = this.binding;
-    const converted = raw === undefined ? this.#withoutValue() : convertValue(port, raw);
+    const converted = raw === undefined ? this.#withoutValue() : this.#fromValue(raw);
     this.#raw = raw;
     if ("value" in converted) {
       this.#value = converted.value as T;
@@ -64,6 +67,16 @@ export class PortReader<T = unknown> {
     const source = key === undefined ? "" : ` reads {${key}}`;
     const fix = raw === undefined ? "" : `. Give it a value of type ${port.typeName}`;
     this.#problem = `port "${name}"${source}: ${converted.problem}${fix}.`;
+  }
+
+  #fromValue(raw: unknown): { value: unknown } | { problem: string } {
+    const { port } = this.binding;
+    const spelling = port.readsText ? this.#entry?.spelling : undefined;
+    const asWritten = spelling === undefined ? undefined : convertValue(port, spelling);
+    if (asWritten !== undefined && "value" in asWritten) return asWritten;
+    // A SubTree hands its blank ports on through a key.
+    const absent = typeof raw === "string" && isLeftBlank(port, raw) ? this.#withoutValue() : undefined;
+    return absent !== undefined && "value" in absent ? absent : convertValue(port, raw, this.#enums);
   }
 
   #withoutValue(): { value: unknown } | { problem: string } {

@@ -2,7 +2,7 @@ import type { Blackboard } from "./blackboard.js";
 import { type Binding, PortReader, PortWriter } from "./bound-ports.js";
 import type { Clock } from "./clock.js";
 import type { NodeModel } from "./manifest.js";
-import { portKey } from "./ports.js";
+import { isLeftBlank, portKey } from "./ports.js";
 import type { Enums } from "./script/operators.js";
 import type { Slot } from "./slot.js";
 import type { NodeState } from "./status.js";
@@ -56,7 +56,7 @@ export class NodeSetup {
 
   /** Binds a port of the node's manifest for reading. `T` is what the port's schema gives. */
   input<T = unknown>(name: string): PortReader<T> {
-    return new PortReader(this.#bind(name));
+    return new PortReader(this.#bind(name), this.context.enums);
   }
 
   /** Binds a port of the node's manifest for writing. */
@@ -72,7 +72,8 @@ export class NodeSetup {
   #bind(name: string): Binding {
     const port = Object.hasOwn(this.model.ports, name) ? this.model.ports[name] : undefined;
     if (!port) throw new Error(`${this.model.id} uses the port "${name}", which its manifest does not declare`);
-    const text = this.attribute(name) ?? port.defaultText;
+    const given = this.attribute(name);
+    const text = given === undefined || isLeftBlank(port, given) ? port.defaultText : given;
     const key = text === undefined ? undefined : portKey(text, name, port, this.format);
     const entry = key === undefined ? undefined : this.blackboard.entry(key);
     if (entry) entry.exists = true;

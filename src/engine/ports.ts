@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { JSON_PREFIX, looksLikeJson, parseJson } from "./json-text.js";
+import type { Enums } from "./script/operators.js";
 import type { TreeFormat } from "./tree-spec.js";
 import { asPlainNumber, flagFromText, numberFromText, showValue } from "./values.js";
 
@@ -15,14 +17,20 @@ export interface Port<T = unknown> {
   readonly role: "value" | "script" | "key";
   /** Set where BehaviorTree.CPP loads a bad literal, and objects only on the tick if at all. */
   readonly lenient?: boolean;
+  /** Set where the schema reads text, so that it gets a SubTree's `007` as written and not as 7. */
+  readonly readsText?: boolean;
+  /** Set where the node accepts the port and does nothing with it: true if that is meant, or else what to say. */
+  readonly ignored?: true | string;
   readonly schema: z.ZodType<T>;
   /** What text is converted to before the schema sees it. */
   readonly base: "integer" | "number" | "boolean" | "string" | "other";
 }
 
 /** What a schema may say of its port through `.meta()`. */
-type PortMeta = Partial<Pick<Port, "typeName" | "description" | "defaultText" | "required" | "role" | "lenient">>;
+type PortMeta = Partial<Pick<Port, "typeName" | "description" | "defaultText" | "required" | "role" | "lenient" | "readsText" | "ignored">>;
 
+/** How the inside of a JSON object starts, and no key does. */
+const JSON_MEMBER = /^\s*"[^"]*"\s*:/;
 const TYPE_NAMES = { integer: "int", number: "double", boolean: "bool", string: "string", other: "any" } as const;
 
 /** A port that the node reads. Its description, default and type name come from the schema and its `.meta()`. */
@@ -49,12 +57,14 @@ function describePort<T>(direction: Port["direction"], schema: z.ZodType<T>): Po
   const mayBeAbsent = direction === "output" || defaultText !== undefined || schema.safeParse(undefined).success;
   return {
     direction,
-    typeName: meta.typeName ?? TYPE_NAMES[base],
+    typeName: meta.typeName ?? typeNameOf(layers.at(-1) ?? schema),
     description: meta.description ?? "",
     defaultText,
     required: meta.required ?? (mayBeAbsent ? false : "tick"),
     role: meta.role ?? "value",
     lenient: meta.lenient,
+    readsText: meta.readsText ?? base === "string",
+    ignored: meta.ignored,
     schema,
     base,
   };
@@ -74,14 +84,27 @@ function baseOf(schema: z.ZodType): Port["base"] {
   return type === "boolean" || type === "string" ? type : "other";
 }
 
+function typeNameOf(schema: z.ZodType): string {
+  if (schema instanceof z.ZodArray) return `${typeNameOf(schema.element as z.ZodType)}[]`;
+  return schema instanceof z.ZodObject || schema instanceof z.ZodRecord ? "object" : TYPE_NAMES[baseOf(schema)];
+}
+
 function textOfDefault(value: unknown): string | undefined {
   return typeof value === "object" || value === undefined ? undefined : String(value);
 }
 
 /** Converts a literal or a blackboard value to what the port wants, or says why it cannot. */
-export function convertValue<T>(port: Port<T>, raw: unknown): { value: T } | { problem: string } {
-  const value = toBase(port.base, raw);
-  const result = port.schema.safeParse(value);
+export function convertValue<T>(port: Port<T>, raw: unknown, enums?: Enums): { value: T } | { problem: string } {
+  let result = port.schema.safeParse(toBase(port.base, raw));
+  if (!result.success) {
+    try {
+      const other = otherReading(port, raw, enums);
+      if (other !== undefined) result = port.schema.safeParse(other);
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      return { problem: `${showValue(raw)} is not JSON (${error.message})` };
+    }
+  }
   if (result.success) return { value: result.data };
   const [issue] = result.error.issues;
   if (issue?.code === "invalid_type" && port.base !== "other") {
@@ -92,6 +115,31 @@ export function convertValue<T>(port: Port<T>, raw: unknown): { value: T } | { p
 }
 
 const WANTED = { integer: "a whole number", number: "a number", boolean: "true or false", string: "text" } as const;
+
+/** What else a value that the schema refused may stand for: an enum's number, JSON, or the items of a list. */
+function otherReading(port: Port, raw: unknown, enums: Enums | undefined): unknown {
+  if (typeof raw === "string" && enums?.has(raw) && takesEnums(port)) return enums.get(raw);
+  if (port.base !== "other" || port.readsText) return undefined;
+  const schema = unwrap(port.schema).at(-1);
+  // A schema that takes any value has read the text itself.
+  if (schema instanceof z.ZodUnknown) return undefined;
+  if (typeof raw === "string" && looksLikeJson(raw)) return parseJson(raw.replace(JSON_PREFIX, ""));
+  if (!(schema instanceof z.ZodArray)) return undefined;
+  const base = baseOf(unwrap(schema.element as z.ZodType).at(-1) as z.ZodType);
+  const items = typeof raw === "string" ? splitText(raw, ";") : ArrayBuffer.isView(raw) ? raw : undefined;
+  return items && Array.from(items as ArrayLike<unknown>, (item) => toBase(base, item));
+}
+
+/** Whether the name of an enum may stand for its number on this port. */
+export function takesEnums({ base }: Port): boolean {
+  return base !== "string" && base !== "boolean";
+}
+
+/** The items of a list that is written as text. A separator at the end starts no item. */
+export function splitText(text: string, separator: string): string[] {
+  const parts = text.split(separator);
+  return parts.at(-1)?.trim() === "" ? parts.slice(0, -1) : parts;
+}
 
 function toBase(base: Port["base"], raw: unknown): unknown {
   switch (base) {
@@ -113,6 +161,11 @@ export function literalProblem(port: Port, text: string): string | undefined {
   return "problem" in converted ? converted.problem : undefined;
 }
 
+/** Editors write every port, and leave the unused ones blank. Such a port is not given, unless blank is a value of it. */
+export function isLeftBlank(port: Port, text: string): boolean {
+  return text.trim() === "" && !port.required && port.direction !== "output" && literalProblem(port, text) !== undefined;
+}
+
 /** The key that an attribute names on this port. In version 3 an output needs no braces. */
 export function portKey(text: string, name: string, port: Port | undefined, format: TreeFormat): string | undefined {
   const takesBareKey = format === 3 && port?.direction === "output" && text !== "";
@@ -126,5 +179,6 @@ export function referencedKey(text: string, portName: string, format: TreeFormat
   const start = format === 3 && trimmed.startsWith("${") ? 1 : 0;
   if (trimmed.length < start + 3 || trimmed[start] !== "{" || !trimmed.endsWith("}")) return undefined;
   const key = trimmed.slice(start + 1, -1);
+  if (JSON_MEMBER.test(key)) return undefined;
   return key === "=" && format === 4 ? portName : key;
 }

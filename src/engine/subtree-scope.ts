@@ -55,7 +55,9 @@ export function subtreeBlackboard(wiring: SubtreeWiring, format: TreeFormat, par
   const blackboard = new Blackboard({ parent, parentKey: wiring.parentKey });
   for (const [key, text] of wiring.literals) {
     const number = format === 4 && text === text.trim() ? numberFromText(text) : undefined;
-    blackboard.entry(key).write(number ?? text, /[.e]/i.test(text));
+    const entry = blackboard.entry(key);
+    entry.write(number ?? text, /[.e]/i.test(text));
+    if (number !== undefined) entry.literal = text;
   }
   return blackboard;
 }

@@ -18,6 +18,8 @@ export interface ReadOptions {
   readonly file?: string | undefined;
   /** 3 or 4 overrides what the files say. */
   readonly format?: 0 | TreeFormat | undefined;
+  /** The version of a file that names none. By default, 3. */
+  readonly assumedFormat?: TreeFormat | undefined;
   /** Without it, an `<include>` is an error. */
   readonly files?: TreeFiles | undefined;
 }
@@ -31,7 +33,7 @@ export function readFiles(text: string, options: ReadOptions, report: Report): T
   function read(file: string, content: string, includerFormat: TreeFormat | undefined): void {
     const root = parseXml({ file, text: content.replace(/^\ufeff+/, "") }, report);
     if (root.name !== "root") refuseBareTree(root, report);
-    const format = options.format || formatOf(root, includerFormat, report);
+    const format = options.format || formatOf(root, includerFormat, options.assumedFormat ?? 3, report);
     const identity = resolvePath("", file);
     done.add(identity);
     chain.push(identity);
@@ -95,13 +97,14 @@ function includedPath(element: XmlElement, files: TreeFiles, report: Report): st
   return undefined;
 }
 
-function formatOf(root: XmlElement, includerFormat: TreeFormat | undefined, report: Report): TreeFormat {
+function formatOf(root: XmlElement, includerFormat: TreeFormat | undefined, assumed: TreeFormat, report: Report): TreeFormat {
   const declared = attributeOf(root, "BTCPP_format");
   if (declared === undefined) {
     // One BehaviorTree.CPP reads a file and its includes, so an unmarked include is in the dialect of its includer.
-    const format = includerFormat ?? 3;
+    const format = includerFormat ?? assumed;
     if (root.children.some(({ name }) => name === "BehaviorTree")) {
-      const why = includerFormat === undefined ? "" : ", like the file that includes it";
+      const guess = assumed === 4 ? ", which fits it better than version 3" : "";
+      const why = includerFormat === undefined ? guess : ", like the file that includes it";
       const fix = 'add BTCPP_format="4" to <root>, or BTCPP_format="3" if it was written for version 3';
       report.warn(root, "missing-format", `there is no BTCPP_format, so this is read as version ${format}${why}`, fix);
     }

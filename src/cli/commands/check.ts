@@ -1,5 +1,7 @@
 import { readText, treeFiles } from "../../app/files.js";
 import { loadLeaves } from "../../app/leaf-catalog.js";
+import { namedValues } from "../../app/node-parameters.js";
+import { readParameterFile } from "../../app/parameter-file.js";
 import { UserError } from "../../app/user-error.js";
 import { inspectSpec } from "../../check/load-spec.js";
 import { SUPPLIED_KEYS } from "../../runtime/tree-loader.js";
@@ -11,6 +13,7 @@ interface CheckOptions {
   readonly models?: string[];
   readonly leaves?: string[];
   readonly plugin?: string[];
+  readonly paramsFile?: string[];
 }
 
 /** Prints every mistake in the files. Returns 1 if one is an error, and 2 if a file cannot be read. */
@@ -18,7 +21,9 @@ export async function check(files: string[], options: CheckOptions): Promise<num
   const catalog = await loadLeaves({ leaves: options.leaves ?? [], plugin: options.plugin ?? [] });
   const palettes = (options.models ?? []).map((file) => readPalette(readText(file), { file, files: treeFiles }));
   const palette = palettes.flatMap(({ models }) => models);
-  const load = { models: catalog.leaves, files: treeFiles, knownKeys: SUPPLIED_KEYS };
+  const { blackboard, enums } = namedValues(new Map(options.paramsFile?.flatMap((file) => [...readParameterFile(file)])));
+  const knownKeys = [...SUPPLIED_KEYS, ...blackboard.map(([key]) => key)];
+  const load = { models: catalog.leaves, files: treeFiles, knownKeys, enums: Object.keys(enums) };
 
   function checkFile(file: string): readonly Diagnostic[] {
     try {

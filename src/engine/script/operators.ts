@@ -4,12 +4,22 @@ import { flagFromText, nearlyEqual, numberFromText, showValue } from "../values.
 /** Names that scripts read as numbers. */
 export type Enums = ReadonlyMap<string, number>;
 
+/** The operators that read text as the number or flag that it spells. With `+`, joining could be meant. */
+const READ_TEXT = new Set(["!", "-", "*", "/", "&&", "||"]);
+
 /** The truth of a script's value. Zero is false; text must spell a flag or a number, or this throws a TickError. */
 export function isTrue(value: unknown): boolean {
   if (typeof value === "number") return value !== 0;
-  const meaning = typeof value === "string" ? (flagFromText(value) ?? numberFromText(value)) : undefined;
+  const meaning = spelledNumber(value);
   if (meaning === undefined) throw new TickError(`${showValue(value)} is neither true nor false`);
-  return Boolean(meaning);
+  return meaning !== 0;
+}
+
+/** A number, or the one that text spells. A flag is 1 or 0. */
+function spelledNumber(value: unknown): number | undefined {
+  if (typeof value !== "string") return typeof value === "number" ? value : undefined;
+  const meaning = flagFromText(value) ?? numberFromText(value);
+  return meaning === undefined ? undefined : Number(meaning);
 }
 
 /** Reads text that stands where a number is wanted. */
@@ -21,8 +31,9 @@ export function toNumber(value: unknown, enums: Enums): number {
   return number;
 }
 
-export function applyPrefix(operator: string, value: unknown): number {
-  if (typeof value !== "number") throw new TickError(`"${operator}" needs a number, not ${showValue(value)}`);
+export function applyPrefix(operator: string, given: unknown): number {
+  const value = typeof given === "string" && READ_TEXT.has(operator) ? spelledNumber(given) : given;
+  if (typeof value !== "number") throw new TickError(`"${operator}" needs a number, not ${showValue(given)}`);
   if (operator === "!") return value === 0 ? 1 : 0;
   return operator === "-" ? -value : -Math.trunc(value) - 1;
 }
@@ -49,6 +60,9 @@ export function applyBinary(operator: string, a: unknown, b: unknown): number | 
     }
   } else if (operator === "+" ? typeof a === "string" && typeof b === "string" : operator === "..") {
     if (typeof a !== "object" && typeof b !== "object") return `${a}${b}`;
+  } else if (READ_TEXT.has(operator)) {
+    const [x, y] = [spelledNumber(a), spelledNumber(b)];
+    if (x !== undefined && y !== undefined) return applyBinary(operator, x, y);
   }
   throw new TickError(`"${operator}" cannot combine ${showValue(a)} and ${showValue(b)}`);
 }

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { JSON_PREFIX, looksLikeJson, parseJson } from "../../engine/json-text.js";
+import { splitText } from "../../engine/ports.js";
 import { flagFromText, numberFromText, showValue } from "../../engine/values.js";
 import { conform, SendError } from "../../ros/conform.js";
 import type { FieldSchema, Message, MessageSchema, Primitive } from "../../ros/message.js";
@@ -11,7 +13,6 @@ export type PoseReader = z.ZodType<{ readonly header: Message; readonly pose: un
 export const POSE_STAMPED = "geometry_msgs/msg/PoseStamped";
 const POSE = "geometry_msgs/msg/Pose";
 const TIMES = ["builtin_interfaces/msg/Duration", "builtin_interfaces/msg/Time"];
-const JSON_PREFIX = /^\s*json:/;
 const NOT_FINITE: Readonly<Record<string, number>> = { inf: Infinity, "-inf": -Infinity, nan: NaN };
 
 /** The schema of a port that fills a field, from XML text or from a blackboard value. */
@@ -20,7 +21,7 @@ export function fieldPort(field: FieldSchema, poses: PoseReader): z.ZodType {
     const value = toField(field, raw, poses);
     conform({ name: "", fields: { value: field } }, { value }, "");
     return value;
-  }).meta({ typeName: typeNameOf(field) });
+  }, typeNameOf(field));
 }
 
 /** The schema of a port whose field's type is not known. Text that looks like a number, a flag or JSON is one. */
@@ -44,14 +45,14 @@ export function portLike(value: unknown): z.ZodType {
 }
 
 /** A default such as `1;2;0` may stand for a message, which the blackboard can hold too. */
-const textOrMessage = converting((raw) => (typeof raw === "object" ? raw : String(raw))).meta({ typeName: "string" });
-const fieldNumber = converting((raw) => toPrimitive("float64", raw)).meta({ typeName: "double" });
+const textOrMessage = converting((raw) => (typeof raw === "object" ? raw : String(raw)), "string");
+const fieldNumber = converting((raw) => toPrimitive("float64", raw), "double");
 
 export function typeNameOf({ type, array }: FieldSchema): string {
   return (typeof type === "string" ? type : type.name) + (array ? "[]" : "");
 }
 
-function converting(convert: (raw: unknown) => unknown): z.ZodType {
+function converting(convert: (raw: unknown) => unknown, typeName?: string): z.ZodType {
   return z.unknown().transform((raw, context) => {
     try {
       if (raw === undefined || raw === null) throw new SendError("it has no value");
@@ -61,7 +62,7 @@ function converting(convert: (raw: unknown) => unknown): z.ZodType {
       context.addIssue(error.message.replace(/^\.value\b/, "the field"));
       return z.NEVER;
     }
-  });
+  }).meta({ typeName, readsText: true });
 }
 
 function toField({ type, array }: FieldSchema, raw: unknown, poses: PoseReader): unknown {
@@ -114,16 +115,10 @@ function toPose(type: string, raw: unknown, poses: PoseReader): unknown {
   return type === POSE ? data.pose : { header: data.header, pose: data.pose };
 }
 
-function splitText(text: string, separator: string): string[] {
-  const parts = text.split(separator);
-  return parts.at(-1)?.trim() === "" ? parts.slice(0, -1) : parts;
-}
-
-/** In XML an object needs BehaviorTree.CPP's `json:` before it, since braces alone name a key. */
 function fromJson(raw: unknown): unknown {
-  if (typeof raw !== "string" || !/^\s*(json:|[[{])/.test(raw)) return raw;
+  if (typeof raw !== "string" || !looksLikeJson(raw)) return raw;
   try {
-    return JSON.parse(raw.replace(JSON_PREFIX, ""));
+    return parseJson(raw.replace(JSON_PREFIX, ""));
   } catch (error) {
     throw new SendError(`it is not JSON: ${(error as Error).message}`);
   }
