@@ -9,6 +9,7 @@ import { NAV2_PARAMETERS, translatedSchema, translateNav2 } from "./navigator-pa
 import { UserError } from "./user-error.js";
 
 const BLACKBOARD = "blackboard.";
+const ENUMS = "enums.";
 /** ROS gives these to every node. */
 const FROM_ROS = /^(qos_overrides\.|start_type_description_service$)/;
 
@@ -40,9 +41,7 @@ export function readParameters(
   const own = {
     ...Object.fromEntries(given),
     ...(tree !== undefined && { tree }),
-    blackboard: [...given]
-      .filter(([name]) => name.startsWith(BLACKBOARD))
-      .map(([name, value]) => [name.slice(BLACKBOARD.length), value]),
+    ...namedValues(given),
   };
   const isNavigator = parse(z.object({ navigator: z.boolean().default(false) }), own, given).navigator;
   const { values, warnings } = isNavigator
@@ -60,11 +59,22 @@ export function readParameters(
   };
 }
 
+/** The parameters `blackboard.KEY` and `enums.NAME`, by the names that their user chose. */
+export function namedValues(given: ReadonlyMap<string, unknown>): {
+  blackboard: [string, unknown][];
+  enums: Record<string, unknown>;
+} {
+  const under = (prefix: string): [string, unknown][] =>
+    [...given].filter(([name]) => name.startsWith(prefix)).map(([name, value]) => [name.slice(prefix.length), value]);
+  return { blackboard: under(BLACKBOARD), enums: Object.fromEntries(under(ENUMS)) };
+}
+
 function parse<Parsed>(schema: z.ZodType<Parsed>, values: object, given: ReadonlyMap<string, unknown>): Parsed {
   const { data, error } = schema.safeParse(values);
   if (error === undefined) return data;
   const problems = error.issues.map(({ path, message }) => {
-    const name = String(path[0] === "navigator" ? (path[1] ?? path[0]) : path[0]);
+    const [first, second = first] = path.map(String);
+    const name = first === "enums" ? ENUMS + second : String(first === "navigator" ? second : first);
     return `the parameter "${name}" cannot be ${showValue(given.get(name))}. ${message}`;
   });
   throw new UserError(problems.join("\n"));
@@ -72,10 +82,13 @@ function parse<Parsed>(schema: z.ZodType<Parsed>, values: object, given: Readonl
 
 /** Not errors, because a section for "/**" can hold other nodes' parameters too. */
 function warnOfUnknown(given: readonly string[], isNavigator: boolean): string[] {
-  const own = Object.keys(nodeParametersSchema.shape).filter((name) => name !== "blackboard");
+  const own = Object.keys(nodeParametersSchema.shape).filter((name) => name !== "blackboard" && name !== "enums");
   const known = isNavigator ? [...own, ...NAV2_PARAMETERS] : own;
   return given
-    .filter((name) => !known.includes(name) && !name.startsWith(BLACKBOARD) && !FROM_ROS.test(name))
+    .filter(
+      (name) =>
+        !known.includes(name) && !name.startsWith(BLACKBOARD) && !name.startsWith(ENUMS) && !FROM_ROS.test(name),
+    )
     .flatMap((name) => {
       // A Nav2 file holds much that has no meaning here, so there only a likely misspelling is worth a word.
       const advice = didYouMean(name, known) ?? (isNavigator || `for an initial value, write ${BLACKBOARD}KEY`);
@@ -84,11 +97,17 @@ function warnOfUnknown(given: readonly string[], isNavigator: boolean): string[]
 }
 
 /** As `ros2 param` should show them. */
-export function flattenParameters({ blackboard, navigator, ...others }: NodeParameters): Record<string, unknown> {
+export function flattenParameters({
+  blackboard,
+  enums,
+  navigator,
+  ...others
+}: NodeParameters): Record<string, unknown> {
   return {
     ...others,
     navigator: navigator !== undefined,
     ...(navigator && { ...navigator, default_nav_to_pose_bt_xml: others.tree }),
     ...Object.fromEntries(blackboard.map(([key, value]) => [BLACKBOARD + key, value])),
+    ...Object.fromEntries(Object.entries(enums).map(([name, value]) => [ENUMS + name, value])),
   };
 }

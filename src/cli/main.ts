@@ -70,6 +70,7 @@ function defineProgram(rosArguments: readonly string[]): Command {
   withLeafOptions(program.command("check <files...>"))
     .description("find every mistake in trees before anything moves")
     .option("--models <file>", "a Groot2 palette that declares nodes (repeatable)", repeated)
+    .option("--params-file <file>", "ROS parameters that give enums and initial values (repeatable)", repeated)
     .option("--json", "print one JSON array")
     .action(async (files, options) => {
       process.exitCode = await (await import("./commands/check.js")).check(files, options);

@@ -13,7 +13,10 @@ export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
   if (!/\d{16}/.test(text)) return value;
   const isLong = (token: string): boolean => /^-?\d{16,20}$/.test(token) && !Number.isSafeInteger(Number(token));
-  return withDigits(value, JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isLong(token) ? `"${token}"` : token))));
+  return withDigits(
+    value,
+    JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isLong(token) ? `"${token}"` : token))),
+  );
 }
 
 /** `quoted` is the same document with its long numbers as text. */

@@ -27,7 +27,9 @@ export interface Port<T = unknown> {
 }
 
 /** What a schema may say of its port through `.meta()`. */
-type PortMeta = Partial<Pick<Port, "typeName" | "description" | "defaultText" | "required" | "role" | "lenient" | "readsText" | "ignored">>;
+type PortMeta = Partial<
+  Pick<Port, "typeName" | "description" | "defaultText" | "required" | "role" | "lenient" | "readsText" | "ignored">
+>;
 
 /** How the inside of a JSON object starts, and no key does. */
 const JSON_MEMBER = /^\s*"[^"]*"\s*:/;
@@ -163,7 +165,9 @@ export function literalProblem(port: Port, text: string): string | undefined {
 
 /** Editors write every port, and leave the unused ones blank. Such a port is not given, unless blank is a value of it. */
 export function isLeftBlank(port: Port, text: string): boolean {
-  return text.trim() === "" && !port.required && port.direction !== "output" && literalProblem(port, text) !== undefined;
+  return (
+    text.trim() === "" && !port.required && port.direction !== "output" && literalProblem(port, text) !== undefined
+  );
 }
 
 /** The key that an attribute names on this port. In version 3 an output needs no braces. */

@@ -1,3 +1,4 @@
+import { parseJson } from "../engine/json-text.js";
 import type { Message } from "../ros/message.js";
 import type { Moment } from "./events.js";
 import type { RosLink } from "./ros-link.js";
@@ -21,7 +22,7 @@ export function jsonPublisher<Body extends object>(
 /** The JSON object in a `std_msgs/String`, or else what is wrong with it. */
 export function parseJsonObject({ data }: Message): Record<string, unknown> | string {
   try {
-    const value: unknown = JSON.parse(String(data));
+    const value = parseJson(String(data));
     const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
     return isObject ? (value as Record<string, unknown>) : "it is not a JSON object";
   } catch (error) {

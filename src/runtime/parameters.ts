@@ -21,6 +21,8 @@ export const parametersSchema = z.object({
   on_finish: z.enum(["idle", "exit", "restart"]).default("idle"),
   /** Initial values, as pairs so that any text can be a key. */
   blackboard: z.array(z.tuple([z.string(), z.unknown()])).default([]),
+  /** Names that scripts, Switch and number ports read as numbers. */
+  enums: z.record(z.string(), z.number("expected a number")).default({}),
   publish_rate_hz: z.number().positive().default(10),
   publish_keys: z.union([z.literal("all").transform((): string[] => []), names]).default([]),
   plot_keys: names.default([]),

@@ -52,6 +52,7 @@ export interface LoaderOptions {
 /** Reads a file and loads its main tree, or the one named. Throws a `LoadError`. */
 export function loadTreeFile(file: string, treeId: string | undefined, options: LoaderOptions): CheckedTree {
   const { link, parameters, emit, knownKeys } = options;
+  const { enums } = parameters;
   const files = remembering(options.files);
   const declared = attempt(() => options.leaves({ files, describe: (type) => link.describe(type) }));
   const models = declared.leaves;
@@ -72,13 +73,14 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
       models,
       mainTree,
       knownKeys,
+      enums: Object.keys(enums),
       format: parameters.tree_format,
     });
     accept(diagnostics);
     if (spec === undefined) throw new LoadError(`${file} has no tree to run`);
     const treeId = spec.mainTree;
     const build = (blackboard: Blackboard, clock: Clock): Tree =>
-      buildTree(spec, { treeId, manifests, blackboard, clock });
+      buildTree(spec, { treeId, manifests, blackboard, clock, enums });
     // A trial build opens every endpoint, so that a missing type shows now rather than on some later tick.
     const [trial, needs] = attempt(() => link.collectNeeds(() => build(new Blackboard(), new Clock())));
     const reads = keysRead(spec, treeId, models);

@@ -36,7 +36,13 @@ function record({ xml, family, leaves, blackboard: initial, enums, steps }: Case
   const events: string[] = [];
   const manifests = [...leaves].map(([id, leaf]) => scriptedLeaf(id, leaf, (event) => events.push(event)));
   const format = family === undefined ? undefined : family === "v3" ? 3 : 4;
-  const { spec, diagnostics } = loadSpec(xml, { file: "xml", format, models: manifests, warnings: false });
+  const { spec, diagnostics } = loadSpec(xml, {
+    file: "xml",
+    format,
+    models: manifests,
+    enums: [...enums.keys()],
+    warnings: false,
+  });
   if (!spec) return { actual: "load_error", errors: diagnostics.map(formatDiagnostic) };
 
   const blackboard = new Blackboard();

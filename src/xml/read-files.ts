@@ -97,7 +97,12 @@ function includedPath(element: XmlElement, files: TreeFiles, report: Report): st
   return undefined;
 }
 
-function formatOf(root: XmlElement, includerFormat: TreeFormat | undefined, assumed: TreeFormat, report: Report): TreeFormat {
+function formatOf(
+  root: XmlElement,
+  includerFormat: TreeFormat | undefined,
+  assumed: TreeFormat,
+  report: Report,
+): TreeFormat {
   const declared = attributeOf(root, "BTCPP_format");
   if (declared === undefined) {
     // One BehaviorTree.CPP reads a file and its includes, so an unmarked include is in the dialect of its includer.

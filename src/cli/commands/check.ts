@@ -21,7 +21,9 @@ export async function check(files: string[], options: CheckOptions): Promise<num
   const catalog = await loadLeaves({ leaves: options.leaves ?? [], plugin: options.plugin ?? [] });
   const palettes = (options.models ?? []).map((file) => readPalette(readText(file), { file, files: treeFiles }));
   const palette = palettes.flatMap(({ models }) => models);
-  const { blackboard, enums } = namedValues(new Map(options.paramsFile?.flatMap((file) => [...readParameterFile(file)])));
+  const { blackboard, enums } = namedValues(
+    new Map(options.paramsFile?.flatMap((file) => [...readParameterFile(file)])),
+  );
   const knownKeys = [...SUPPLIED_KEYS, ...blackboard.map(([key]) => key)];
   const load = { models: catalog.leaves, files: treeFiles, knownKeys, enums: Object.keys(enums) };
 

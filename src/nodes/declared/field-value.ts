@@ -53,16 +53,19 @@ export function typeNameOf({ type, array }: FieldSchema): string {
 }
 
 function converting(convert: (raw: unknown) => unknown, typeName?: string): z.ZodType {
-  return z.unknown().transform((raw, context) => {
-    try {
-      if (raw === undefined || raw === null) throw new SendError("it has no value");
-      return convert(raw);
-    } catch (error) {
-      if (!(error instanceof SendError)) throw error;
-      context.addIssue(error.message.replace(/^\.value\b/, "the field"));
-      return z.NEVER;
-    }
-  }).meta({ typeName, readsText: true });
+  return z
+    .unknown()
+    .transform((raw, context) => {
+      try {
+        if (raw === undefined || raw === null) throw new SendError("it has no value");
+        return convert(raw);
+      } catch (error) {
+        if (!(error instanceof SendError)) throw error;
+        context.addIssue(error.message.replace(/^\.value\b/, "the field"));
+        return z.NEVER;
+      }
+    })
+    .meta({ typeName, readsText: true });
 }
 
 function toField({ type, array }: FieldSchema, raw: unknown, poses: PoseReader): unknown {

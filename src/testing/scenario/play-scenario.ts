@@ -40,7 +40,12 @@ export interface Happened {
 export function playScenario(scenario: Scenario, loading: Pick<RuntimeOptions, "files" | "leaves">): Happened {
   const graph = new MemoryGraph({ rosStartSec: ROS_START_S });
   const blackboard = Object.entries(scenario.blackboard ?? {});
-  const parameters = parametersSchema.parse({ ...scenario.parameters, tree: scenario.tree, blackboard });
+  const parameters = parametersSchema.parse({
+    ...scenario.parameters,
+    tree: scenario.tree,
+    enums: scenario.enums,
+    blackboard,
+  });
   const world = new ScriptedWorld(graph, parameters);
   world.apply(scenario);
 
