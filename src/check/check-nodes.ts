@@ -37,7 +37,7 @@ export function checkNodes(check: TreeCheck): void {
   }
 
   visit(tree.root);
-  if (types.isBuiltIn(tree.id, 4)) checkTreeId(tree.id, check);
+  if (types.isBuiltIn(tree.id, 4) && !types.runnable(tree.id, 4)?.yieldsItsId) checkTreeId(tree.id, check);
 }
 
 /** A leaf that the document never uses does not count: its author may not know that the leaf exists. */

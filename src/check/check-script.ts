@@ -1,6 +1,8 @@
 import { analyseScript } from "../engine/script/analyse.js";
-import type { Expression } from "../engine/script/parse.js";
+import { SCRIPT_FUNCTIONS } from "../engine/script/functions.js";
+import { type Expression, partsOf } from "../engine/script/parse.js";
 import type { AttributeSpec, NodeSpec } from "../engine/tree-spec.js";
+import { quoted } from "../xml/diagnostic.js";
 import { atValue, type TreeCheck } from "./context.js";
 
 const POST_SCRIPTS = new Set(["_onSuccess", "_onFailure", "_post", "_onHalted"]);
@@ -34,8 +36,23 @@ export function checkScript(node: NodeSpec, attribute: AttributeSpec, { report, 
     report.add(severity, atValue(node, attribute, analysis.offset), "script-syntax", `in ${name}: ${analysis.message}`);
     return;
   }
-  const doubt = report.wantsWarnings ? doubtAbout(analysis.statements, analysis.reads, isCondition) : undefined;
+  const doubt = report.wantsWarnings
+    ? (unknownFunction(value) ?? doubtAbout(analysis.statements, analysis.reads, isCondition))
+    : undefined;
   if (doubt) report.warn(atValue(node, attribute), "suspect-script", `in ${name}: ${doubt.message}`, doubt.fix);
+}
+
+/** It parses as two statements: a key, and whatever is in the brackets. */
+function unknownFunction(script: string): Doubt | undefined {
+  const calls = script.replace(/'[^']*'/g, "").matchAll(/\b([A-Za-z_]\w*)\(/g);
+  const name = Array.from(calls, ([, each = ""]) => each).find(
+    (each) => !SCRIPT_FUNCTIONS.has(each) && !WORD_OPERATORS.has(each),
+  );
+  if (name === undefined) return undefined;
+  return {
+    message: `${quoted(name)} is not a function`,
+    fix: `the functions are ${[...SCRIPT_FUNCTIONS.keys()].join(", ")}`,
+  };
 }
 
 function doubtAbout(
@@ -61,18 +78,5 @@ function doubtAbout(
 }
 
 function assigns(expression: Expression): boolean {
-  switch (expression.type) {
-    case "assignment":
-      return true;
-    case "prefix":
-      return assigns(expression.operand);
-    case "binary":
-    case "comparison":
-      return assigns(expression.first) || expression.links.some(({ operand }) => assigns(operand));
-    case "choice":
-      return [expression.test, expression.yes, expression.no].some(assigns);
-    case "literal":
-    case "name":
-      return false;
-  }
+  return expression.type === "assignment" || partsOf(expression).some(assigns);
 }

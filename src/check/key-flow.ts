@@ -1,3 +1,4 @@
+import { indexKeys, withContainers } from "../engine/fields.js";
 import type { NodeModel } from "../engine/manifest.js";
 import { type Port, portKey } from "../engine/ports.js";
 import { analyseScript } from "../engine/script/analyse.js";
@@ -37,7 +38,7 @@ export interface KeyUse {
 /** The keys of the root blackboard that a tree reads, through any depth of subtrees. The spec must have been checked. */
 export function keysRead(spec: TreeSpec, treeId: string, models: readonly NodeModel[]): ReadonlySet<string> {
   const use = new KeyFlow(spec.trees, new NodeTypes(models), new Set()).useOf(treeId);
-  return new Set([...(use?.reads.keys() ?? [])].map(rootKey));
+  return new Set([...(use?.reads.keys() ?? [])].map(rootKey).flatMap(withContainers));
 }
 
 /** In the main tree, `@key` and `key` are the same. */
@@ -131,8 +132,12 @@ export class KeyFlow {
     const wiring = subtreeWiring(node, use.format, tree);
     const attributes = new Map(node.attributes.map((attribute) => [attribute.name, attribute]));
     const outerKey = (key: string): string | undefined => (key.startsWith("@") ? key : wiring.parentKey(key));
+    /** What the caller must supply for a key: with `order="{job}"`, that is `job` for `order.to`. */
+    const innerKey = (key: string): string =>
+      withContainers(key).find((each) => wiring.remapped.has(each) || wiring.literals.has(each)) ?? key;
     use.calls.push({ node, wiring, callee });
-    for (const [key, read] of callee.reads) {
+    for (const [readKey, read] of callee.reads) {
+      const key = innerKey(readKey);
       const outer = outerKey(key);
       const remapping = { node, attribute: attributes.get(key), format: use.format };
       if (outer !== undefined) addRead(use, outer, wiring.remapped.has(key) ? remapping : read);
@@ -156,5 +161,5 @@ function keyDirection(port: Port, reference: string | undefined): Port["directio
 }
 
 function addRead(use: KeyUse, key: string, read: KeyRead): void {
-  if (!use.reads.has(key)) use.reads.set(key, read);
+  for (const each of [key, ...indexKeys(key)]) if (!use.reads.has(each)) use.reads.set(each, read);
 }

@@ -1,3 +1,4 @@
+import { withContainers } from "../engine/fields.js";
 import { referencedKey } from "../engine/ports.js";
 import { quoted } from "../xml/diagnostic.js";
 import { didYouMean, nearestName } from "../xml/did-you-mean.js";
@@ -26,7 +27,8 @@ export function warnOfKeys(mainTree: string | undefined, supplied: Supplied, con
     for (const [key, read] of main.reads) {
       // A reference with stray braces or spaces has a warning of its own.
       if (/^\s|\s$|^\{.*\}$/.test(key)) continue;
-      if (!main.writes.has(rootKey(key)) && report.wantsWarnings) warnOfRootKey(rootKey(key), read, main, report);
+      const unwritten = missingKey(rootKey(key), (each) => main.writes.has(each));
+      if (unwritten !== undefined && report.wantsWarnings) warnOfRootKey(unwritten, read, main, report);
     }
     const existing = new Set([...supplied.keys, ...ports, ...[...main.creates].map(rootKey)]);
     for (const [key, assignment] of main.assigns) {
@@ -40,6 +42,12 @@ export function warnOfKeys(mainTree: string | undefined, supplied: Supplied, con
       if (caller.format === 4) warnOfBareKeys(call, caller, report);
     }
   }
+}
+
+/** Undefined if the key, or one that holds it, gets a value. Otherwise the outermost: `order` for `order.to`. */
+function missingKey(key: string, getsValue: (key: string) => boolean): string | undefined {
+  const keys = withContainers(key);
+  return keys.some(getsValue) ? undefined : keys.at(-1);
 }
 
 function warnOfRootKey(key: string, read: KeyRead, main: KeyUse, report: Report): void {
@@ -81,8 +89,11 @@ function warnOfPrivateKeys({ node, wiring, callee }: SubtreeCall, caller: KeyUse
   for (const [key, assignment] of callee.assigns) {
     if (report.wantsWarnings && !isSupplied(key) && !callee.creates.has(key)) warnOfAssignment(key, assignment, report);
   }
-  for (const key of callee.reads.keys()) {
-    if (isSupplied(key) || callee.writes.has(key) || !report.wantsWarnings) continue;
+  const unwritten = Array.from(callee.reads.keys(), (key) =>
+    missingKey(key, (each) => isSupplied(each) || callee.writes.has(each)),
+  );
+  for (const key of new Set(unwritten)) {
+    if (key === undefined || !report.wantsWarnings) continue;
     const message = `the tree ${quoted(node.calls ?? "")} reads the key ${quoted(key)}, which it never writes and is not given here`;
     const remap = caller.format === 3 && node.id === "SubTree" ? key : `{${key}}`;
     const near = nearestName(key, [...wiring.remapped.keys(), ...wiring.literals.keys()]);

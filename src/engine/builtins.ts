@@ -14,6 +14,7 @@ import { tryCatch } from "./controls/try-catch.js";
 import { whileDoElse } from "./controls/while-do-else.js";
 import { debounce } from "./decorators/debounce.js";
 import { delay } from "./decorators/delay.js";
+import { forEach } from "./decorators/for-each.js";
 import { loops } from "./decorators/loop.js";
 import { precondition } from "./decorators/precondition.js";
 import { repeat, retryUntilSuccessful } from "./decorators/repeat.js";
@@ -43,7 +44,7 @@ export { roundRobin };
 const IN_BOTH = [
   ...[sequence, fallback, reactiveSequence, reactiveFallback, ifThenElse],
   ...[inverter, forceSuccess, forceFailure, keepRunningUntilFailure, repeat, retryUntilSuccessful, delay],
-  ...[retry, debounce, alwaysSuccess, alwaysFailure],
+  ...[retry, debounce, forEach, alwaysSuccess, alwaysFailure],
   ...[
     pipelineSequence,
     nonblockingSequence,

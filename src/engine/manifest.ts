@@ -11,6 +11,8 @@ export interface NodeModel {
   readonly ports: Readonly<Record<string, Port>>;
   /** The child counts that a control node can run with, where that is narrower than "one or more". */
   readonly childCount?: { readonly min: number; readonly max: number };
+  /** Set on a built-in node that the first release lacked, so that users' own leaves and trees may have its ID. */
+  readonly yieldsItsId?: true;
   /** Set on a leaf that fails when its topic is silent, so that inverting it is a mistake. */
   readonly readsTopic?: boolean;
   /** Blackboard keys that the node reads without a port. */

@@ -7,6 +7,9 @@ export class TickError extends Error {
   node: TreeNode | undefined;
 }
 
+/** A script read something that has no value yet. */
+export class NoValueError extends TickError {}
+
 /** A port has no value, or one of the wrong type. */
 export class PortError extends TickError {
   override readonly name = "PortError";

@@ -6,7 +6,8 @@ const XML_TAGS = ["Action", "Condition", "Control", "Decorator", "BehaviorTree",
 export function reservedId(id: string): string | undefined {
   if (!/^[A-Za-z_][\w.-]*$/.test(id)) return "an ID is an XML tag, made of letters, digits and underscores";
   if (XML_TAGS.includes(id)) return "the tree format uses that tag";
-  return builtinManifests(4).has(id) || builtinManifests(3).has(id) ? "a built-in node has that ID" : undefined;
+  const builtIn = builtinManifests(4).get(id) ?? builtinManifests(3).get(id);
+  return builtIn && !builtIn.yieldsItsId ? "a built-in node has that ID" : undefined;
 }
 
 /** Why a leaf cannot have a port of this name, if it cannot. */

@@ -5,7 +5,7 @@ import { escapeXml } from "./escape-xml.js";
 
 /** The built-in nodes that BehaviorTree.CPP lacks. Groot2 has the others already. */
 const NEW_TO_GROOT = [
-  ...["Retry", "Debounce", "PipelineSequence", "NonblockingSequence", "PersistentSequence"],
+  ...["Retry", "Debounce", "ForEach", "PipelineSequence", "NonblockingSequence", "PersistentSequence"],
   ...["RecoveryNode", "RoundRobin", "RateController", "SingleTrigger"],
 ];
 

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { resultPort } from "../common-ports.js";
+import { isList } from "../fields.js";
 import type { NodeManifest } from "../manifest.js";
 import { convertValue, input, output } from "../ports.js";
 import type { TickResult } from "../status.js";
 import { DecoratorNode } from "../tree-node.js";
+import { splitList } from "../values.js";
 
 class Loop extends DecoratorNode {
   readonly #queue = this.slot.setup.input<readonly unknown[]>("queue");
@@ -36,8 +38,8 @@ class Loop extends DecoratorNode {
 
 /** The items of `a;b;c`, or of a list from the host or a ROS message. */
 function itemsOf(queue: unknown): readonly unknown[] {
-  if (typeof queue === "string") return queue === "" ? [] : queue.replace(/;$/, "").split(";");
-  return Array.isArray(queue) || ArrayBuffer.isView(queue) ? Array.from(queue as ArrayLike<unknown>) : [queue];
+  if (typeof queue === "string") return splitList(queue, ";");
+  return isList(queue) ? Array.from(queue) : [queue];
 }
 
 function loop(id: string, item: z.ZodType): NodeManifest {

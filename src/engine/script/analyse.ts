@@ -1,4 +1,5 @@
-import { type Expression, parseScript } from "./parse.js";
+import type { ScriptFunctions } from "./functions.js";
+import { type Expression, parseScript, partsOf } from "./parse.js";
 import { ScriptSyntaxError } from "./tokens.js";
 
 export type ScriptAnalysis =
@@ -15,43 +16,27 @@ export type ScriptAnalysis =
   | { readonly ok: false; readonly message: string; readonly offset: number };
 
 /** The keys that a script reads and writes, or its syntax error. Enum names count as reads. */
-export function analyseScript(text: string): ScriptAnalysis {
+export function analyseScript(text: string, functions?: ScriptFunctions): ScriptAnalysis {
   const reads = new Set<string>();
   const writes = new Set<string>();
   const assigns = new Set<string>();
   const creates = new Set<string>();
 
   function visit(expression: Expression): void {
-    switch (expression.type) {
-      case "literal":
-        break;
-      case "name":
-        reads.add(expression.name);
-        break;
-      case "prefix":
-        visit(expression.operand);
-        break;
-      case "binary":
-      case "comparison":
-        visit(expression.first);
-        for (const link of expression.links) visit(link.operand);
-        break;
-      case "choice":
-        for (const part of [expression.test, expression.yes, expression.no]) visit(part);
-        break;
-      case "assignment": {
-        const { operator, target, value } = expression;
-        const replaced = operator === ":=" ? creates : operator === "=" ? assigns : undefined;
-        if (target.type === "name") for (const keys of [writes, replaced]) keys?.add(target.name);
-        if (replaced === undefined) visit(target);
-        visit(value);
-        break;
-      }
+    if (expression.type === "name") reads.add(expression.name);
+    if (expression.type !== "assignment") {
+      for (const part of partsOf(expression)) visit(part);
+      return;
     }
+    const { operator, target, value } = expression;
+    const replaced = operator === ":=" ? creates : operator === "=" ? assigns : undefined;
+    if (target.type === "name") for (const keys of [writes, replaced]) keys?.add(target.name);
+    if (replaced === undefined) visit(target);
+    visit(value);
   }
 
   try {
-    const statements = parseScript(text);
+    const statements = parseScript(text, functions);
     for (const statement of statements) visit(statement);
     return { ok: true, statements, reads, writes, assigns, creates };
   } catch (error) {

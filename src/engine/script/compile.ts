@@ -1,7 +1,10 @@
 import { type Blackboard, Entry } from "../blackboard.js";
-import { TickError } from "../tick-error.js";
+import { missingField } from "../field-entry.js";
+import { asData, describeMissingField, fieldOf } from "../fields.js";
+import { NoValueError, TickError } from "../tick-error.js";
 import { asPlainNumber } from "../values.js";
 import { overwrite } from "./assign.js";
+import type { ScriptFunctions } from "./functions.js";
 import { applyBinary, applyPrefix, compare, type Enums, isTrue } from "./operators.js";
 import { type Expression, parseScript } from "./parse.js";
 
@@ -35,8 +38,13 @@ const EMPTY = new Entry();
 const always = (): boolean => true;
 
 /** Compiles a script to a closure over its entries. Throws a ScriptSyntaxError. */
-export function compileScript(text: string, blackboard: Blackboard, enums = NO_ENUMS): Script {
-  const statements = parseScript(text).map((statement) => compile(statement, { blackboard, enums }).run);
+export function compileScript(
+  text: string,
+  blackboard: Blackboard,
+  enums = NO_ENUMS,
+  functions?: ScriptFunctions,
+): Script {
+  const statements = parseScript(text, functions).map((statement) => compile(statement, { blackboard, enums }).run);
   const last = statements.pop() as Script;
   if (statements.length === 0) return last;
   return () => {
@@ -51,6 +59,12 @@ function compile(expression: Expression, scope: Scope): Compiled {
       return constant(expression.value, expression.isReal);
     case "name":
       return compileName(expression.name, scope);
+    case "field":
+      return compileField(expression, scope);
+    case "call": {
+      const values = expression.values.map((value) => compile(value, scope));
+      return computed(() => expression.callee.apply(values.map(evaluate), scope.enums));
+    }
     case "prefix": {
       const { operator } = expression;
       const operand = compile(expression.operand, scope);
@@ -99,11 +113,22 @@ function compileName(key: string, { blackboard, enums }: Scope): Compiled {
   return stored(entry, () => read(entry, key));
 }
 
-function read({ value }: Entry, key: string): unknown {
-  if (value === undefined) {
-    throw new TickError(`the script reads "${key}", which has no value. Write it first, or quote it if it is text`);
-  }
-  return asPlainNumber(value);
+function compileField({ container, step, text }: Of<"field">, scope: Scope): Compiled {
+  const [whole, part] = [compile(container, scope), compile(step, scope)];
+  return computed(() => {
+    const [data, name] = [asData(evaluate(whole)), evaluate(part)];
+    const value = fieldOf(data, name) ?? undefined;
+    if (value === undefined) throw new TickError(describeMissingField(text, data, name));
+    return asPlainNumber(value);
+  });
+}
+
+function read(entry: Entry, key: string): unknown {
+  const { value } = entry;
+  if (value !== undefined) return asPlainNumber(value);
+  const missing = missingField(entry);
+  if (missing !== undefined) throw new TickError(missing);
+  throw new NoValueError(`the script reads "${key}", which has no value. Write it first, or quote it if it is text`);
 }
 
 function binary(first: Compiled, links: readonly Link[]): Script {

@@ -1,3 +1,5 @@
+import { splitFieldKey } from "../fields.js";
+import { SCRIPT_FUNCTIONS, type ScriptFunction, type ScriptFunctions } from "./functions.js";
 import { ScriptSyntaxError, type Token, tokenAt } from "./tokens.js";
 
 interface Link {
@@ -8,7 +10,16 @@ interface Link {
 /** Operators that bind equally form a flat chain, so only real nesting makes an expression deep. */
 export type Expression =
   | { readonly type: "literal"; readonly value: number | string; readonly isReal: boolean }
+  /** A key, which may have fields and items, as in `places[order.to].x`. */
   | { readonly type: "name"; readonly name: string }
+  /** A field or an item that no key can name, as in `stops[i + 1]`. `text` is how the container is written. */
+  | { readonly type: "field"; readonly container: Expression; readonly step: Expression; readonly text: string }
+  | {
+      readonly type: "call";
+      readonly name: string;
+      readonly callee: ScriptFunction;
+      readonly values: readonly Expression[];
+    }
   | { readonly type: "prefix"; readonly operator: string; readonly operand: Expression }
   | { readonly type: "binary" | "comparison"; readonly first: Expression; readonly links: readonly Link[] }
   | { readonly type: "choice"; readonly test: Expression; readonly yes: Expression; readonly no: Expression }
@@ -25,17 +36,43 @@ const LEVELS = [["||"], ["&&"], COMPARISONS, ["|", "^"], ["&"], ["+", "-", ".."]
 const LEVEL_OF = new Map(LEVELS.flatMap((operators, level) => operators.map((operator) => [operator, level] as const)));
 
 /** Parses a script into its statements, of which there is at least one. Throws a ScriptSyntaxError. */
-export function parseScript(text: string): Expression[] {
+export function parseScript(text: string, functions = SCRIPT_FUNCTIONS): Expression[] {
   if (text.length > MAX_LENGTH) throw new ScriptSyntaxError("the script is longer than the limit of 1 MiB", 0);
-  return new Parser(text).statements();
+  return new Parser(text, functions).statements();
+}
+
+/** The expressions directly inside one. */
+export function partsOf(expression: Expression): readonly Expression[] {
+  switch (expression.type) {
+    case "literal":
+    case "name":
+      return [];
+    case "field":
+      return [expression.container, expression.step];
+    case "call":
+      return expression.values;
+    case "prefix":
+      return [expression.operand];
+    case "binary":
+    case "comparison":
+      return [expression.first, ...expression.links.map(({ operand }) => operand)];
+    case "choice":
+      return [expression.test, expression.yes, expression.no];
+    case "assignment":
+      return [expression.target, expression.value];
+  }
 }
 
 class Parser {
   readonly #text: string;
+  readonly #functions: ScriptFunctions;
   #token: Token;
+  /** Where the token before it ends. */
+  #end = 0;
   #depth = 0;
 
-  constructor(text: string) {
+  constructor(text: string, functions: ScriptFunctions) {
+    this.#functions = functions;
     this.#text = text;
     this.#token = tokenAt(text, 0);
   }
@@ -55,6 +92,12 @@ class Parser {
     const target = this.#choice(first);
     // As in BehaviorTree.CPP, `a ? b : c = 1` does not parse.
     if (target !== first || !ASSIGNMENTS.has(this.#token.text)) return target;
+    if (target.type === "field" || (target.type === "name" && splitFieldKey(target.name))) {
+      throw new ScriptSyntaxError(
+        "a field or an item can only be read. Assign to a key, or compare with ==",
+        this.#token.offset,
+      );
+    }
     const operator = this.#open();
     return { type: "assignment", operator, target, value: this.#close(this.#assignment()) };
   }
@@ -78,20 +121,56 @@ class Parser {
   }
 
   #operand(): Expression {
-    const { kind, text } = this.#token;
+    const { text, offset } = this.#token;
     if (PREFIXES.has(text)) return { type: "prefix", operator: this.#open(), operand: this.#close(this.#operand()) };
+    return this.#fields(this.#value(), offset);
+  }
+
+  /** The fields and items that follow a value, which is written from `start` on. */
+  #fields(container: Expression, start: number): Expression {
+    const { kind, text: symbol } = this.#token;
+    if (kind !== "field" && symbol !== "[") return container;
+    const text = this.#text.slice(start, this.#end);
+    this.#open();
+    const step: Expression =
+      symbol === "[" ? this.#assignment() : { type: "literal", value: symbol.slice(1), isReal: false };
+    if (symbol === "[") this.#expect("]");
+    const name = this.#text.slice(start, this.#end);
+    const field: Expression = splitFieldKey(name) ? { type: "name", name } : { type: "field", container, step, text };
+    return this.#close(this.#fields(field, start));
+  }
+
+  #value(): Expression {
+    const { kind, text, offset } = this.#token;
     if (text === "(") {
       this.#open();
       const inner = this.#close(this.#assignment());
       this.#expect(")");
       return inner;
     }
-    if (kind === "symbol" || kind === "end") throw this.#unexpected("a value");
+    if (kind === "symbol" || kind === "field" || kind === "end") throw this.#unexpected("a value");
     this.#take();
     if (kind === "string") return { type: "literal", value: text.slice(1, -1), isReal: false };
     if (kind === "number") return { type: "literal", value: Number(text), isReal: /^\d+[.e]/i.test(text) };
     if (text === "true" || text === "false") return { type: "literal", value: Number(text === "true"), isReal: true };
-    return { type: "name", name: text };
+    // No ; is needed between statements, so any other name before a bracket is a key.
+    const callee = this.#token.text === "(" ? this.#functions.get(text) : undefined;
+    return callee ? this.#call(text, callee, offset) : { type: "name", name: text };
+  }
+
+  #call(name: string, callee: ScriptFunction, offset: number): Expression {
+    this.#open();
+    const values = this.#token.text === ")" ? [] : [this.#assignment()];
+    while (this.#token.text === "," && this.#take()) values.push(this.#assignment());
+    this.#expect(")");
+    const { minArguments: min, maxArguments: max } = callee;
+    if (values.length < min || values.length > max) {
+      throw new ScriptSyntaxError(
+        `${name} takes ${min}${max > min ? " or more values" : " value"}, not ${values.length}`,
+        offset,
+      );
+    }
+    return this.#close({ type: "call", name, callee, values });
   }
 
   #level(): number {
@@ -100,7 +179,8 @@ class Parser {
 
   #take(): string {
     const { text, offset } = this.#token;
-    this.#token = tokenAt(this.#text, offset + text.length);
+    this.#end = offset + text.length;
+    this.#token = tokenAt(this.#text, this.#end);
     return text;
   }
 
@@ -126,6 +206,8 @@ class Parser {
   #unexpected(wanted: string): ScriptSyntaxError {
     const { kind, text, offset } = this.#token;
     const found = kind === "end" ? "the end of the script" : JSON.stringify(text.slice(0, 20));
-    return new ScriptSyntaxError(`expected ${wanted}, found ${found}`, offset);
+    const hint =
+      text === "," ? `. Decimals take a point, and the functions are ${[...this.#functions.keys()].join(", ")}` : "";
+    return new ScriptSyntaxError(`expected ${wanted}, found ${found}${hint}`, offset);
   }
 }

@@ -1,5 +1,5 @@
 export interface Token {
-  readonly kind: "number" | "string" | "name" | "symbol" | "end";
+  readonly kind: "number" | "string" | "name" | "field" | "symbol" | "end";
   readonly text: string;
   readonly offset: number;
 }
@@ -15,10 +15,11 @@ export class ScriptSyntaxError extends Error {
 }
 
 /** Longest first. A token carries one of these very strings, which compare much faster than slices of the script. */
-const SYMBOLS = [":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "..", ..."+-*/=<>!~&|^?:;()"];
+const SYMBOLS = [":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "..", ..."+-*/=<>!~&|^?:;()[],"];
 const SPACE = /\s*/y;
 const PATTERNS = [
   ["name", /[\p{L}_@][\p{L}\p{M}\p{N}_]*/uy],
+  ["field", /\.[\p{L}_][\p{L}\p{M}\p{N}_]*/uy],
   ["number", /0[xX][\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y],
   ["string", /'[^']*'/y],
 ] as const;
@@ -50,6 +51,6 @@ function explain(character: string): string {
   if (character === "'") return "this text has no closing quote";
   if (character === '"') return "unexpected double quote; write text in single quotes";
   if (character === "{" || character === "}") return "unexpected brace; a script names a key without braces";
-  if (character === ".") return 'unexpected "."; write 0.5 rather than .5, and note that keys have no fields';
+  if (character === ".") return 'unexpected "."; write 0.5 rather than .5, and an item of a list as stops[0]';
   return `unexpected ${JSON.stringify(character)}`;
 }
