@@ -1,3 +1,6 @@
+import { FieldEntry } from "./field-entry.js";
+import { splitFieldKey } from "./fields.js";
+
 /** The storage behind one key. Ports and scripts find theirs at load, and keep it for the life of the tree. */
 export class Entry {
   /** Undefined when there is none. Values are never changed in place, only replaced. */
@@ -37,6 +40,7 @@ export interface Remapping {
 /** Values by key. The root blackboard outlives trees; each subtree instance has its own. */
 export class Blackboard {
   readonly #entries = new Map<string, Entry>();
+  #fieldEntries: Map<string, FieldEntry> | undefined;
   readonly #remapping: Remapping | undefined;
   readonly #root: Blackboard;
 
@@ -58,9 +62,15 @@ export class Blackboard {
     return this.get(key) !== undefined;
   }
 
-  /** The storage for a key, following `@` and remapping. It is the same object from then on. */
+  /** The storage for a key, following `@`, remapping and fields. It is the same object from then on. */
   entry(key: string): Entry {
-    return this.#find(key, true) as Entry;
+    const whole = this.#find(key, true) as Entry;
+    const field = splitFieldKey(key);
+    if (field === undefined) return whole;
+    this.#fieldEntries ??= new Map();
+    const entry = this.#fieldEntries.get(key) ?? new FieldEntry(whole, field, this);
+    this.#fieldEntries.set(key, entry);
+    return entry;
   }
 
   /** Removes a key that this blackboard holds itself. A remapped key is left alone. */
@@ -88,8 +98,10 @@ export class Blackboard {
   #find(key: string, create: boolean): Entry | undefined {
     if (key.startsWith("@")) return this.#root.#own(key.slice(1), create);
     const parentKey = this.#remapping?.parentKey(key);
-    if (this.#remapping && parentKey !== undefined) return this.#remapping.parent.#find(parentKey, create);
-    return this.#own(key, create);
+    if (this.#remapping === undefined || parentKey === undefined) return this.#own(key, create);
+    const { parent } = this.#remapping;
+    // Where `order.to` only passes through, it is this blackboard's `order` that it is a field of.
+    return create && parentKey !== key ? parent.entry(parentKey) : parent.#find(parentKey, create);
   }
 
   #own(key: string, create: boolean): Entry | undefined {

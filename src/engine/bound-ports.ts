@@ -1,4 +1,5 @@
 import type { Entry } from "./blackboard.js";
+import { missingField } from "./field-entry.js";
 import { convertValue, isLeftBlank, type Port } from "./ports.js";
 import type { Enums } from "./script/operators.js";
 import { PortError } from "./tick-error.js";
@@ -89,7 +90,7 @@ export class PortReader<T = unknown> {
     const empty = port.required ? undefined : port.schema.safeParse(undefined);
     return empty?.success && empty.data === undefined
       ? { value: undefined }
-      : { problem: `it has no value. Write "${key}" before this node runs` };
+      : { problem: missingField(this.#entry) ?? `it has no value. Write "${key}" before this node runs` };
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Entry } from "./blackboard.js";
+import type { Blackboard, Entry } from "./blackboard.js";
 import { asData, describeMissingField, type FieldKey, fieldOf } from "./fields.js";
 
 /**
@@ -6,7 +6,10 @@ import { asData, describeMissingField, type FieldKey, fieldOf } from "./fields.j
  * been written under the whole name, which is where every write goes.
  */
 export class FieldEntry implements Entry {
+  literal = undefined;
+  readonly spelling = undefined;
   readonly #whole: Entry;
+  readonly #blackboard: Blackboard;
   readonly #containerKey: string;
   readonly #container: Entry;
   readonly #stepKey: string | undefined;
@@ -15,16 +18,23 @@ export class FieldEntry implements Entry {
   #seen: unknown;
   #data: unknown;
 
-  constructor(whole: Entry, key: FieldKey, entryOf: (key: string) => Entry) {
+  constructor(whole: Entry, key: FieldKey, blackboard: Blackboard) {
+    this.#blackboard = blackboard;
     this.#whole = whole;
     this.#containerKey = key.container;
-    this.#container = entryOf(key.container);
+    this.#container = blackboard.entry(key.container);
     this.#stepKey = key.stepKey;
-    this.#step = key.stepKey === undefined ? { value: key.step, writes: 0 } : entryOf(key.stepKey);
+    this.#step = key.stepKey === undefined ? { value: key.step, writes: 0 } : blackboard.entry(key.stepKey);
   }
 
   get value(): unknown {
-    return this.#whole.value ?? fieldOf(this.#containerData, this.#step.value ?? null) ?? undefined;
+    const step = this.#step.value;
+    // The parameter blackboard.places.dock gives the key "places.dock", which `places[name]` must find too.
+    const named =
+      this.#stepKey !== undefined && typeof step === "string"
+        ? this.#blackboard.get(`${this.#containerKey}.${step}`)
+        : undefined;
+    return this.#whole.value ?? named ?? fieldOf(this.#containerData, step ?? null) ?? undefined;
   }
 
   set value(value: unknown) {

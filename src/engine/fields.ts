@@ -1,3 +1,4 @@
+import { JSON_PREFIX, looksLikeJson, parseJson } from "./json-text.js";
 import { showValue } from "./values.js";
 
 /** A key that ends in a field or an item: `order.to`, `stops[0]`, `places['dock']` or `places[order.to]`. */
@@ -60,9 +61,9 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 
 /** Text that holds a JSON object or list, as an order in a `std_msgs/String` does, is that. Any other value is itself. */
 export function asData(value: unknown): unknown {
-  const json = typeof value === "string" ? /^\s*(?:json:\s*)?([[{].*)/s.exec(value)?.[1] : undefined;
+  if (typeof value !== "string" || !looksLikeJson(value)) return value;
   try {
-    return json === undefined ? value : JSON.parse(json);
+    return parseJson(value.replace(JSON_PREFIX, ""));
   } catch {
     return value;
   }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { missingField } from "../field-entry.js";
 import type { NodeManifest } from "../manifest.js";
 import { inout, input } from "../ports.js";
 import { overwrite } from "../script/assign.js";
@@ -13,7 +14,8 @@ class SetBlackboard extends ConditionNode {
   protected override onTick(): TickResult {
     const key = this.#key.read();
     const { entry: source, key: sourceKey } = this.#source.binding;
-    if (source?.exists && source.value === undefined) return this.fail("BAD_INPUT", `{${sourceKey}} has no value`);
+    if (source?.exists && source.value === undefined)
+      return this.fail("BAD_INPUT", missingField(source) ?? `{${sourceKey}} has no value`);
     const value = this.#source.read();
     const target = this.slot.scope.blackboard.entry(key);
     if (typeof value === "string" && typeof asPlainNumber(target.value) === "number") {

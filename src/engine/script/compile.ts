@@ -76,6 +76,7 @@ function compile(expression: Expression, scope: Scope): Compiled {
       const first = compile(expression.first, scope);
       const links: Link[] = [];
       for (const { operator, operand } of expression.links) links.push({ operator, operand: compile(operand, scope) });
+      if (links.some(({ operator }) => operator === "..")) return computed(joining(first, links));
       if (links.length === 1) return computed(pair(expression.type, first, links[0] as Link, scope.enums));
       return computed(expression.type === "binary" ? binary(first, links) : comparison(first, links, scope.enums));
     }
@@ -140,6 +141,16 @@ function binary(first: Compiled, links: readonly Link[]): Script {
     }
     return value;
   };
+}
+
+/** A number that a SubTree gave as `007` is joined as it was written. */
+function joining(first: Compiled, links: readonly Link[]): Script {
+  const spelt = (operand: Compiled, operator: string | undefined): Compiled =>
+    operator === ".." ? computed(() => operand.entry.spelling ?? evaluate(operand)) : operand;
+  return binary(
+    spelt(first, links[0]?.operator),
+    links.map(({ operator, operand }) => ({ operator, operand: spelt(operand, operator) })),
+  );
 }
 
 function comparison(first: Compiled, links: readonly Link[], enums: Enums): Script {
