@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { NAVIGATORS, navigatorSettingsSchema } from "../nav2/navigator/settings.js";
+import { KEY_PARAMETERS, NAVIGATORS, navigatorSettingsSchema } from "../nav2/navigator/settings.js";
 import { names } from "../runtime/parameters.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import { UserError } from "./user-error.js";
@@ -13,6 +13,8 @@ const STOCK_TREES = {
   default_nav_to_pose_bt_xml: "navigate_to_pose_w_replanning_and_recovery.xml",
   default_nav_through_poses_bt_xml: "navigate_through_poses_w_replanning_and_recovery.xml",
 };
+/** Its names up to Foxy, which many makers' files still have. */
+const OLD_TREE_PARAMETERS = ["default_bt_xml_filename", "bt_xml_filename"];
 
 /** Those of Nav2's parameters that become another of this node's, or only a warning. */
 export const translatedSchema = z.object({
@@ -37,9 +39,14 @@ export function translateNav2(
   const watched = served.find(({ id }) => given[`${id}.enable_groot_monitoring`] === true);
   const treeOf = (name: keyof typeof STOCK_TREES): string => nav2[name] || stockTree(name, files);
   const navigators = [...new Set(served.flatMap(({ action }) => action ?? []))];
-  const navigator = {
+  // From Lyrical on, each navigator names its own keys.
+  const keys = served
+    .flatMap(({ id }) => KEY_PARAMETERS.map((name) => ({ id, name, value: given[`${id}.${name}`] })))
+    .filter(({ value }) => value !== undefined);
+  const navigator: Record<string, unknown> = {
     error_code_names: nav2.error_code_name_prefixes?.map((prefix) => `${prefix}_error_code`),
     ...given,
+    ...Object.fromEntries(keys.map(({ name, value }) => [name, value]).reverse()),
     navigators,
     default_nav_through_poses_bt_xml: navigators.includes("navigate_through_poses")
       ? treeOf("default_nav_through_poses_bt_xml")
@@ -62,8 +69,24 @@ export function translateNav2(
     ...nav2.plugin_lib_names
       .filter((library) => !library.startsWith("nav2_"))
       .map((library) => `The C++ library "${library}" cannot be loaded. Give its nodes in "leaves" or "plugins".`),
+    ...keys
+      .filter(({ name, value }) => value !== navigator[name])
+      .map(
+        ({ id, name }) =>
+          `The parameter "${id}.${name}" has no effect: both navigators use the key "${navigator[name]}".`,
+      ),
+    ...Object.keys(given).flatMap((name) => warnOfTreeParameter(name) ?? []),
   ];
   return { values, warnings };
+}
+
+/** Nav2 passes over these in silence, and the robot then runs the stock tree. */
+function warnOfTreeParameter(name: string): string | undefined {
+  const last = name.slice(name.lastIndexOf(".") + 1);
+  const noEffect = `The parameter "${name}" has no effect`;
+  if (OLD_TREE_PARAMETERS.includes(last)) return `${noEffect}: its name is now "default_nav_to_pose_bt_xml".`;
+  if (last === name || !(Object.hasOwn(STOCK_TREES, last) || last === "bt_search_directories")) return undefined;
+  return `${noEffect}: put "${last}" directly under ros__parameters.`;
 }
 
 /** As in Nav2, it is the plugin's class that decides the action, whatever the list calls it. */

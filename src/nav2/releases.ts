@@ -58,6 +58,37 @@ export function defaultMaxCost(types: InstalledTypes): number | undefined {
   return nav2Release(types) === "kilted" ? 253 : undefined;
 }
 
+/** Whether NavigateThroughPoses tells what became of each pose. */
+export function hasWaypointStatuses(types: InstalledTypes): boolean {
+  return isFrom("kilted", types);
+}
+
+/** Whether the navigate actions' feedback tells how closely the robot follows its path. */
+export function hasTrackingErrors(types: InstalledTypes): boolean {
+  return isFrom("lyrical", types);
+}
+
+/** The keys in which a navigator looks for error codes, unless its parameters name others. */
+export function defaultErrorCodeKeys(types: InstalledTypes): string[] {
+  const later = [
+    "assisted_teleop",
+    "backup",
+    "dock_robot",
+    "drive_on_heading",
+    "nav_thru_poses",
+    "nav_to_pose",
+    "spin",
+    "undock_robot",
+    "wait",
+  ];
+  return [
+    "compute_path",
+    "follow_path",
+    ...(isFrom("kilted", types) ? later : []),
+    ...(isFrom("lyrical", types) ? ["follow_object"] : []),
+  ].map((prefix) => `${prefix}_error_code`);
+}
+
 /** `waypoint_status` in `nav2_msgs/WaypointStatus`, from Kilted on. */
 export const WAYPOINT_STATUS = { pending: 0, completed: 1, skipped: 2, failed: 3 } as const;
 

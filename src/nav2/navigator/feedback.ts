@@ -1,13 +1,14 @@
 import { smoothedSpeed } from "../../geometry/odometry.js";
-import { isPath, nearestPose, pathLength } from "../../geometry/path.js";
 import { tfBuffer } from "../../geometry/tf-buffer.js";
 import type { LeafHost } from "../../nodes/host.js";
 import type { Message } from "../../ros/message.js";
 import { toStamp } from "../../ros/time.js";
 import type { Core } from "../../runtime/part.js";
-import { NAVIGATE_THROUGH_POSES } from "../interfaces.js";
+import type { NavigateAction } from "./navigate-action.js";
+import { PathProgress } from "./path-progress.js";
 import { type NavigatorSettings, RECOVERIES_KEY } from "./settings.js";
 
+const PERIOD_MS = 50;
 /** At or below either of these, Nav2 makes no estimate of the time left. */
 const STANDSTILL_M_PER_S = 0.01;
 const ARRIVED_M = 0.1;
@@ -19,26 +20,45 @@ export function listenForFeedback(host: LeafHost): void {
   host.shared(smoothedSpeed);
 }
 
-/** Nav2's feedback on a goal of this action type that began at `startS`. There is none while the robot's pose is unknown. */
-export function feedbackOf(
-  { link, runs }: Core,
-  settings: NavigatorSettings,
-  type: string,
-  startS: number,
-): Message | undefined {
-  const pose = link.shared(tfBuffer).robotPose();
-  if ("code" in pose) return undefined;
-  const path = runs.blackboard.get(settings.path_blackboard_id);
-  const goals = runs.blackboard.get(settings.goals_blackboard_id);
-  const remainingM = isPath(path) ? pathLength(path, nearestPose(path, pose.position)) : 0;
-  const speed = link.shared(smoothedSpeed)();
-  const canEstimate = speed > STANDSTILL_M_PER_S && remainingM > ARRIVED_M;
-  return {
-    current_pose: { header: { stamp: toStamp(link.nowS), frame_id: link.robot.globalFrame }, pose },
-    navigation_time: toStamp(link.nowS - startS),
-    estimated_time_remaining: toStamp(canEstimate ? remainingM / speed : 0),
-    number_of_recoveries: Math.min(Number(runs.blackboard.get(RECOVERIES_KEY)) || 0, MAX_INT16),
-    distance_remaining: remainingM,
-    ...(type === NAVIGATE_THROUGH_POSES && Array.isArray(goals) && { number_of_poses_remaining: goals.length }),
-  };
+/** Nav2's feedback on one goal, which begins now. */
+export class Feedback {
+  readonly #core: Core;
+  readonly #settings: NavigatorSettings;
+  readonly #action: NavigateAction;
+  readonly #startS: number;
+  #progress = new PathProgress(undefined);
+  #dueMs: number;
+  #recoveries = 0;
+
+  constructor(core: Core, settings: NavigatorSettings, action: NavigateAction) {
+    this.#core = core;
+    this.#settings = settings;
+    this.#action = action;
+    this.#startS = core.link.nowS;
+    this.#dueMs = core.link.steadyMs;
+  }
+
+  /** The next message, if one is due or a recovery has begun. There is none while the robot's pose is unknown. */
+  next(): Message | undefined {
+    const { link, runs } = this.#core;
+    const recoveries = Math.min(Number(runs.blackboard.get(RECOVERIES_KEY)) || 0, MAX_INT16);
+    if (link.steadyMs < this.#dueMs && recoveries === this.#recoveries) return undefined;
+    const pose = link.shared(tfBuffer).robotPose();
+    if ("code" in pose) return undefined;
+    if (link.steadyMs >= this.#dueMs) this.#dueMs = Math.max(this.#dueMs + PERIOD_MS, link.steadyMs);
+    this.#recoveries = recoveries;
+    const path = runs.blackboard.get(this.#settings.path_blackboard_id);
+    if (path !== this.#progress.path) this.#progress = new PathProgress(path);
+    const remainingM = this.#progress.advance(pose.position);
+    const speed = link.shared(smoothedSpeed)();
+    const canEstimate = speed > STANDSTILL_M_PER_S && remainingM > ARRIVED_M;
+    return {
+      current_pose: { header: { stamp: toStamp(link.nowS), frame_id: link.robot.globalFrame }, pose },
+      navigation_time: toStamp(Math.max(0, link.nowS - this.#startS)),
+      estimated_time_remaining: toStamp(canEstimate ? remainingM / speed : 0),
+      number_of_recoveries: recoveries,
+      distance_remaining: remainingM,
+      ...this.#action.feedbackFields(),
+    };
+  }
 }

@@ -5,22 +5,24 @@ import type { Failure, RuntimeEvent } from "../../runtime/events.js";
 import { LoadError } from "../../runtime/load-error.js";
 import type { Core, Part } from "../../runtime/part.js";
 import type { CheckedTree } from "../../runtime/tree-loader.js";
-import { feedbackOf, listenForFeedback } from "./feedback.js";
-import { NavigateAction } from "./navigate-action.js";
+import { defaultErrorCodeKeys } from "../releases.js";
+import { Feedback, listenForFeedback } from "./feedback.js";
+import { NavigateAction, type Refusal } from "./navigate-action.js";
 import { PreemptionTracker } from "./preemption-tracker.js";
 import { Results } from "./results.js";
 import { type NavigatorSettings, RECOVERIES_KEY } from "./settings.js";
 
 const CANCELED = "CANCELED";
+const INACTIVE = "The navigator is not active.";
 
 /** The goal that is being served. */
 interface Navigation {
   readonly goalId: GoalId;
   readonly action: NavigateAction;
   readonly tree: CheckedTree;
-  readonly startS: number;
+  readonly feedback: Feedback;
   /** Set if it came while the tree was running for another goal. */
-  uptake?: PreemptionTracker | undefined;
+  preemption?: PreemptionTracker | undefined;
   /** Set if its run has ended and it needs another. */
   needsRun?: boolean;
   /** The last action to fail, which says more than the conditions that then decide against a recovery. */
@@ -54,23 +56,23 @@ export class GoalServer implements Part {
     const { link, runs } = this.#core;
     if (this.#current?.needsRun) this.#runAgain(this.#current);
     // The node's own services and topics can start runs too.
-    if (!this.#isActive()) runs.stop("INACTIVE", "The navigator is not active.");
+    if (!this.#isActive()) runs.stop("INACTIVE", INACTIVE);
     if (event.kind === "goalRequested") this.#onGoal(event);
     if (event.kind === "cancelRequested" && event.goalId === this.#current?.goalId) {
       runs.stop(CANCELED, `The goal on ${event.action} was cancelled.`);
     }
     if (event.kind !== "tick" || this.#current === undefined) return;
-    const feedback = feedbackOf(this.#core, this.#settings, this.#current.action.type, this.#current.startS);
+    const feedback = this.#current.feedback.next();
     if (feedback) link.send({ kind: "sendFeedback", goalId: this.#current.goalId, feedback });
   }
 
   observe(event: RuntimeEvent): void {
     const current = this.#current;
     if (current === undefined || current.needsRun) return;
-    if (event.kind === "goal") current.uptake?.note(event.goal);
+    if (event.kind === "goal") current.preemption?.note(event.goal);
     if (event.kind === "failure" && !event.isCondition) current.fault = event;
     if (event.kind !== "runEnded") return;
-    const arrivedAtOldGoal = event.outcome === "succeeded" && current.uptake?.isDone === false;
+    const arrivedAtOldGoal = event.outcome === "succeeded" && current.preemption?.isDone === false;
     if (arrivedAtOldGoal || event.reason?.code === "RELOADED") current.needsRun = true;
     else this.#conclude(current, event);
   }
@@ -83,43 +85,47 @@ export class GoalServer implements Part {
     return this.#actions.map(({ name }) => name);
   }
 
+  get #errorCodeKeys(): string[] {
+    return this.#settings.error_code_names ?? defaultErrorCodeKeys(this.#core.link);
+  }
+
   #onGoal({ action: name, goalId, goal }: RosEvent & { kind: "goalRequested" }): void {
     const action = this.#actions.find((known) => known.name === name);
     if (action === undefined) return;
     const { link } = this.#core;
     const rejection = this.#whyReject(goalId);
     link.send({ kind: "acceptGoal", goalId, accepted: rejection === undefined });
-    const refusal = rejection ?? this.#take(action, goalId, goal);
-    if (refusal === undefined) return;
-    this.#core.log("warn", `Refused a goal on ${name}. ${refusal}`);
-    if (!rejection) this.#results.send({ goalId, type: action.type, status: "aborted", code: 0, message: refusal });
+    const refusal = rejection === undefined ? this.#take(action, goalId, goal) : undefined;
+    const reason = rejection ?? refusal?.message;
+    if (reason !== undefined) this.#core.log("warn", `Refused a goal on ${name}. ${reason}`);
+    if (refusal) this.#results.send({ goalId, type: action.type, status: "aborted", ...refusal });
   }
 
   #whyReject(goalId: GoalId): string | undefined {
-    if (!this.#isActive()) return "The navigator is not active.";
+    if (!this.#isActive()) return INACTIVE;
     // Loading finds every such tree but one that takes the server's name from the blackboard.
     const isOwn = this.#core.link.ledger.openGoals.some(({ id }) => id === goalId);
     return isOwn ? "It comes from this node's own tree." : undefined;
   }
 
   /** Gives the reason if it refuses the goal, which then disturbs nothing. */
-  #take(action: NavigateAction, goalId: GoalId, goal: Message): string | undefined {
-    const { link, runs } = this.#core;
+  #take(action: NavigateAction, goalId: GoalId, goal: Message): Refusal | undefined {
+    const { runs } = this.#core;
     const old = this.#current;
     const file = action.fileOf(goal);
-    if (old && old.action !== action) return `A goal on ${old.action.name} is under way. Cancel it first.`;
-    if (old && old.tree.file !== file) return `A goal with the tree ${old.tree.file} is under way. Cancel it first.`;
+    if (old && old.action !== action) return busy(`on ${old.action.name}`);
+    if (old && old.tree.file !== file) return busy(`with the tree ${old.tree.file}`);
     const tree = old?.tree ?? this.#load(action, file);
-    if (typeof tree === "string") return tree;
+    if ("code" in tree) return tree;
     const poses = action.place(goal);
-    if (typeof poses === "string") return poses;
-    const zeroed = [RECOVERIES_KEY, ...this.#settings.error_code_names].map((key) => [key, 0] as const);
-    const next = { goalId, action, tree, startS: link.nowS };
+    if ("code" in poses) return poses;
+    const zeroed = [RECOVERIES_KEY, ...this.#errorCodeKeys].map((key) => [key, 0] as const);
+    const next = { goalId, action, tree, feedback: new Feedback(this.#core, this.#settings, action) };
     if (old) {
       const message = "A newer goal replaced it.";
       this.#results.send({ goalId: old.goalId, type: action.type, status: "aborted", code: 0, message });
       this.#core.log("info", `The goal ${goalId} replaces ${old.goalId}.`);
-      this.#current = { ...next, uptake: new PreemptionTracker(tree, action.goalKey) };
+      this.#current = { ...next, preemption: new PreemptionTracker(tree, action.goalKey) };
     } else {
       this.#start(next);
     }
@@ -127,11 +133,11 @@ export class GoalServer implements Part {
     return undefined;
   }
 
-  #load(action: NavigateAction, file: string): CheckedTree | string {
+  #load(action: NavigateAction, file: string): CheckedTree | Refusal {
     try {
       return action.load(file, this.#servers);
     } catch (error) {
-      if (error instanceof LoadError) return error.message;
+      if (error instanceof LoadError) return action.refusal("tree", error.message);
       throw error;
     }
   }
@@ -145,20 +151,26 @@ export class GoalServer implements Part {
   }
 
   #runAgain(navigation: Navigation): void {
-    const { goalId, action, startS } = navigation;
-    const tree = this.#isActive() ? this.#load(action, navigation.tree.file) : "The navigator is not active.";
-    if (typeof tree !== "string") {
-      this.#start({ goalId, action, tree, startS });
+    const { goalId, action, feedback } = navigation;
+    const tree = this.#isActive() ? this.#load(action, navigation.tree.file) : { code: 0, message: INACTIVE };
+    if (!("code" in tree)) {
+      this.#start({ goalId, action, tree, feedback });
       return;
     }
     this.#current = undefined;
-    this.#core.runs.stop("STOPPED", tree);
-    this.#results.sendOnceStopped({ goalId, type: action.type, status: "aborted", code: 0, message: tree });
+    this.#core.runs.stop("STOPPED", tree.message);
+    this.#results.sendOnceStopped({
+      goalId,
+      type: action.type,
+      status: "aborted",
+      ...tree,
+      fields: action.resultFields(false),
+    });
   }
 
   #conclude({ goalId, action, fault }: Navigation, { outcome, reason }: RuntimeEvent & { kind: "runEnded" }): void {
     const { blackboard } = this.#core.runs;
-    const codes = this.#settings.error_code_names.map((key) => Number(blackboard.get(key))).filter(isErrorCode);
+    const codes = this.#errorCodeKeys.map((key) => Number(blackboard.get(key))).filter(isErrorCode);
     const cause =
       outcome === "failed" && reason?.code === "CONDITION_FALSE" && codes.length > 0 ? (fault ?? reason) : reason;
     const wasCanceled = outcome === "stopped" && reason?.code === CANCELED;
@@ -169,8 +181,13 @@ export class GoalServer implements Part {
       status: outcome === "succeeded" ? outcome : wasCanceled ? "canceled" : "aborted",
       code: outcome === "failed" && codes.length > 0 ? Math.min(...codes) : 0,
       message: cause && !wasCanceled ? [cause.node, cause.code, cause.message].filter(Boolean).join(": ") : "",
+      fields: action.resultFields(outcome === "succeeded"),
     });
   }
+}
+
+function busy(which: string): Refusal {
+  return { code: 0, message: `A goal ${which} is under way. Cancel it first.` };
 }
 
 function isErrorCode(value: number): boolean {

@@ -1,7 +1,8 @@
+import type { Message } from "../../ros/message.js";
 import type { GoalId, TerminalStatus } from "../../ros/transport.js";
 import { Drain, drainedResult } from "../../runtime/drain.js";
 import type { Core } from "../../runtime/part.js";
-import { installedFields } from "./installed-fields.js";
+import { installedFields } from "../releases.js";
 
 export interface Result {
   readonly goalId: GoalId;
@@ -10,6 +11,8 @@ export interface Result {
   readonly status: TerminalStatus;
   readonly code: number;
   readonly message: string;
+  /** Those that only some actions have. */
+  readonly fields?: Message;
 }
 
 /** Holds each result back until its run's cancels are confirmed, so that a client which hears it knows of the stop. */
@@ -22,9 +25,9 @@ export class Results {
   }
 
   /** For a goal that leaves nothing behind. */
-  send({ goalId, type, status, code, message }: Result): void {
+  send({ goalId, type, status, code, message, fields }: Result): void {
     const { link } = this.#core;
-    const result = installedFields(link.describe(`${type}_Result`), { error_code: code, error_msg: message });
+    const result = installedFields(link, `${type}_Result`, { error_code: code, error_msg: message, ...fields });
     link.send({ kind: "finishGoal", goalId, status, result });
   }
 

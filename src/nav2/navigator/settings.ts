@@ -13,20 +13,30 @@ export const navigatorSettingsSchema = z.object({
   navigators: z.array(z.enum(NAVIGATORS)).min(1, "expected one of Nav2's own two navigators"),
   default_nav_through_poses_bt_xml: z.string(),
   always_reload_bt_xml: z.boolean().default(false),
-  error_code_names: names.default(["follow_path_error_code", "compute_path_error_code"]),
+  error_code_names: names.optional(),
   goal_blackboard_id: key.default("goal"),
   goals_blackboard_id: key.default("goals"),
   path_blackboard_id: key.default("path"),
+  waypoint_statuses_blackboard_id: key.default("waypoint_statuses"),
+  tracking_feedback_blackboard_id: key.default("tracking_feedback"),
   bond_heartbeat_period: z.number().default(0.1),
   autostart_node: z.boolean().default(false),
 });
 
 export type NavigatorSettings = z.output<typeof navigatorSettingsSchema>;
 
+/** The parameters that name a key of the blackboard. */
+export const KEY_PARAMETERS = [
+  "goal_blackboard_id",
+  "goals_blackboard_id",
+  "path_blackboard_id",
+  "waypoint_statuses_blackboard_id",
+  "tracking_feedback_blackboard_id",
+] as const;
+
 export const RECOVERIES_KEY = "number_recoveries";
 
 /** The keys that the navigator writes before each run. */
 export function suppliedKeys(settings: NavigatorSettings): string[] {
-  const { goal_blackboard_id, goals_blackboard_id, path_blackboard_id, error_code_names } = settings;
-  return [goal_blackboard_id, goals_blackboard_id, path_blackboard_id, RECOVERIES_KEY, ...error_code_names];
+  return [...KEY_PARAMETERS.map((name) => settings[name]), RECOVERIES_KEY, ...(settings.error_code_names ?? [])];
 }

@@ -2,7 +2,7 @@ import type { Message } from "../../ros/message.js";
 import { toStamp } from "../../ros/time.js";
 import type { NodeOutline } from "../../runtime/events.js";
 import type { Core, Part } from "../../runtime/part.js";
-import { installedFields } from "./installed-fields.js";
+import { installedFields } from "../releases.js";
 
 const MAX_UID = 0xffff;
 
@@ -10,7 +10,7 @@ const MAX_UID = 0xffff;
 export function treeLog({ link, runs }: Core): Part {
   const type = "nav2_msgs/msg/BehaviorTreeLog";
   const topic = link.open({ kind: "publisher", type, name: "behavior_tree_log", latched: false });
-  const schema = link.describe("nav2_msgs/msg/BehaviorTreeStatusChange");
+  const hasUid = "uid" in installedFields(link, "nav2_msgs/msg/BehaviorTreeStatusChange", { uid: 0 });
   let names = namesOf(runs.main.root);
   let batch: Message[] = [];
 
@@ -20,8 +20,8 @@ export function treeLog({ link, runs }: Core): Part {
       if (event.kind !== "changes") return;
       const timestamp = toStamp(event.stamp);
       for (const { uid, previous, status } of event.changes) {
-        const change = { node_name: names[uid - 1], previous_status: previous, current_status: status };
-        batch.push(installedFields(schema, { timestamp, uid: uid & MAX_UID, ...change }));
+        const change = { timestamp, node_name: names[uid - 1], previous_status: previous, current_status: status };
+        batch.push(hasUid ? { ...change, uid: uid & MAX_UID } : change);
       }
     },
     flush() {

@@ -21,6 +21,29 @@ describe("a navigator's goal", () => {
     expect([nav2.at.x, nav2.liveGoals(), logs]).toEqual([4, [], []]);
   });
 
+  it("has feedback 20 times a second", async () => {
+    const { graph, goTo } = await startNavigator();
+    const goal = goTo(9);
+    graph.advance(2000);
+    expect(goal.feedbackCount).toBe(40);
+  });
+
+  it("has the whole way left on a path that comes back beside itself", async () => {
+    const { graph, nav2, goTo } = await startNavigator();
+    const out = Array.from({ length: 101 }, (_, step) => step / 20);
+    const poses = [...out.map((x) => poseAt(x, 0)), ...out.toReversed().map((x) => poseAt(x, 0.1))];
+    Object.assign(nav2, { speed: 0, plan: () => ({ result: { path: { poses } } }) });
+    const goal = goTo(0);
+    const remainingAt = (x, y) => {
+      nav2.at = { x, y };
+      graph.advance(120);
+      return Number(goal.feedback.distance_remaining.toFixed(1));
+    };
+    expect([remainingAt(0.5, 0.06), remainingAt(3.5, 0.06), remainingAt(4.9, 0.1), remainingAt(3, 0.04)]).toEqual([
+      9.6, 6.6, 4.9, 3,
+    ]);
+  });
+
   it("counts down the poses that are left", async () => {
     const { until, goThrough } = await startNavigator();
     const goal = goThrough([1, 3, 5]);

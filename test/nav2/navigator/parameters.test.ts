@@ -46,6 +46,12 @@ describe("bt_navigator's parameters", () => {
     [{ plugin_lib_names: ["my_nodes"] }, '"my_nodes" cannot be loaded'],
     [{ navigators: ["navigate_to_pose", "cover"], "cover.plugin": "my::Cover" }, '"cover" is a C++ plugin'],
     [{ default_nav_to_pose_xml: "a.xml" }, 'did you mean "default_nav_to_pose_bt_xml"'],
+    [{ default_bt_xml_filename: "a.xml" }, 'its name is now "default_nav_to_pose_bt_xml"'],
+    [{ "navigate_to_pose.default_nav_to_pose_bt_xml": "a.xml" }, "directly under ros__parameters"],
+    [
+      { "navigate_to_pose.path_blackboard_id": "a", "navigate_through_poses.path_blackboard_id": "b" },
+      'both navigators use the key "a"',
+    ],
   ])("get a warning for %j", (given, warning) => {
     expect(read(given).warnings).toEqual([expect.stringContaining(warning)]);
   });

@@ -64,7 +64,8 @@ function startClient(graph) {
     const goal = goals.get(event.goalId);
     if (event.kind === "response") Object.assign(replies[event.requestId], event.response, { atMs: graph.nowMs });
     if (event.kind === "message") keep(heard[event.topic], event.message);
-    if (event.kind === "feedback") goal.feedback = event.feedback;
+    if (event.kind === "feedback")
+      Object.assign(goal, { feedback: event.feedback, feedbackCount: goal.feedbackCount + 1 });
     if (event.kind === "result") Object.assign(goal, event.result, { status: event.status, endedMs: graph.nowMs });
     if (event.kind !== "goalReply") return;
     if (event.accepted) node.send({ kind: "requestResult", server: event.server, goalId: event.goalId });
@@ -85,6 +86,7 @@ function startClient(graph) {
   function send(server, message) {
     const goalId = (goals.size + 1).toString(16).padStart(32, "c");
     const goal = {
+      feedbackCount: 0,
       cancel: () => node.send({ kind: "cancelGoal", server, goalId, requestId: 0 }),
       ended() {
         until(() => goal.status);
