@@ -59,6 +59,13 @@ export class Ledger {
     });
   }
 
+  /** Cancels a goal that another process has sent and can no longer look after. */
+  takeOver({ id, node, server, accepted }: Pick<Goal, "id" | "node" | "server" | "accepted">, nowMs: number): void {
+    const entry = this.#add({ ...queuedGoal(id, node, server, nowMs), state: "sent" }, { typed: false });
+    if (accepted) this.#seenLive(id, server, nowMs);
+    this.release(entry, nowMs);
+  }
+
   /** Gives a goal up. If it may be running, its cancel is in the next flush. Releasing twice is harmless. */
   release(ticket: Ticket, nowMs: number): void {
     const entry = this.#entries.get(ticket.goal.id);

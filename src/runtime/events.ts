@@ -4,7 +4,12 @@ import type { Goal } from "../goals/goal.js";
 import type { Clocks, Command, RosEvent } from "../ros/transport.js";
 
 /** Everything that can make the runtime act. There is no side door, which is what makes a replay exact. */
-export type Input = RosEvent | { readonly kind: "shutdown"; readonly cause: string; readonly exitCode: number };
+export type Input =
+  | RosEvent
+  /** With `afterSearch` the exit also waits until the search for leftover goals has had its time. */
+  | { readonly kind: "shutdown"; readonly cause: string; readonly exitCode: number; readonly afterSearch?: true }
+  /** The node was stuck for so long, with goals open, that its guardian may have cancelled them. */
+  | { readonly kind: "stalled"; readonly stalledMs: number };
 
 /** Counted from "1", unless the request for the run named it. */
 export type RunId = string | number;
@@ -113,4 +118,9 @@ export function summariseGoal({ id, node, server, state, outcome, trouble }: Goa
 /** Names a goal to an operator. */
 export function describeGoal({ node, server }: Pick<Goal, "node" | "server">): string {
   return node === "" ? `a goal on ${server}` : `the goal of ${node} on ${server}`;
+}
+
+/** Says why a goal is `unconfirmed`. */
+export function describeTrouble(goal: Pick<Goal, "node" | "server" | "trouble">): string {
+  return `${goal.trouble?.code}: ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message}`;
 }

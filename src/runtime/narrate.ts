@@ -1,4 +1,11 @@
-import { describeAttempt, describeGoal, type LogLevel, type Observer, type RuntimeEvent } from "./events.js";
+import {
+  describeAttempt,
+  describeGoal,
+  describeTrouble,
+  type LogLevel,
+  type Observer,
+  type RuntimeEvent,
+} from "./events.js";
 
 /** An endless Retry can fail fifty times a second, so only its first attempts are all told. */
 const ATTEMPTS_TOLD = 10;
@@ -49,7 +56,7 @@ export function narrate(say: (level: LogLevel, message: string, event: RuntimeEv
     if (goal.state === "queued") newestGoals.set(goal.node, goal.id);
     if (goal.state === "unconfirmed") {
       inDoubt.add(goal.id);
-      return ["error", `${goal.trouble?.code}: ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message}`];
+      return ["error", describeTrouble(goal)];
     }
     if (goal.state === "closed" && inDoubt.delete(goal.id)) {
       return ["info", `Confirmed that ${describeGoal(goal)} has ended (${goal.outcome})`];

@@ -1,7 +1,8 @@
+import { traceOf } from "../engine/thrown.js";
 import { GRACE_MS } from "../goals/server-presence.js";
 import type { Transport } from "../ros/transport.js";
 import type { TreeFiles } from "../xml/tree-files.js";
-import { Drain, describeUnseen } from "./drain.js";
+import { Drain, type DrainUntil, describeUnseen } from "./drain.js";
 import { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import {
   describeGoal,
@@ -99,7 +100,7 @@ export class Runtime implements Core {
     return this.#exit !== undefined;
   }
 
-  /** Takes one input: the transport's, or the owner's `shutdown`. It never throws, and observers may not call it. */
+  /** Takes one input: the transport's, or its owner's. It never throws, and observers may not call it. */
   step(input: Input): void {
     if (this.#hasExited) return;
     const clocks = this.#options.transport.now();
@@ -133,9 +134,9 @@ export class Runtime implements Core {
     return loadTreeFile(file, treeId, { link, parameters, files, leaves, emit, knownKeys: given });
   }
 
-  exit(cause: string, exitCode: number): void {
+  exit(cause: string, exitCode: number, until: DrainUntil = "ended"): void {
     if (this.#exit) return;
-    this.#exit = { code: exitCode, drain: new Drain(this, "ended") };
+    this.#exit = { code: exitCode, drain: new Drain(this, until) };
     this.log("info", `Shutting down: ${cause}`);
     this.runs.stop("SHUTDOWN", `The node shut down: ${cause}`);
   }
@@ -149,7 +150,13 @@ export class Runtime implements Core {
     }
     this.#lastRosNs = rosNs;
     if (input.kind === "shutdown") {
-      this.exit(input.cause, input.exitCode);
+      this.exit(input.cause, input.exitCode, input.afterSearch && "searched");
+      return;
+    }
+    if (input.kind === "stalled") {
+      const message = `The node was stuck for ${(input.stalledMs / 1000).toFixed(1)} s, which is over guardian_timeout.`;
+      this.log("error", `${message} Look for a leaf or a plugin that blocks, or an overloaded computer.`);
+      this.runs.stop("STALLED", message);
       return;
     }
     this.link.receive(input);
@@ -188,7 +195,7 @@ export class Runtime implements Core {
     try {
       work();
     } catch (error) {
-      this.log("error", `Internal error: ${error instanceof Error ? error.stack : error}`);
+      this.log("error", `Internal error: ${traceOf(error)}`);
       this.link.ledger.releaseAll(this.link.steadyMs);
       this.exit("an internal error.", 1);
     }
@@ -202,7 +209,7 @@ export class Runtime implements Core {
         } catch (error) {
           // A broken recorder or monitor is no reason to stop a robot.
           this.#observers.delete(observer);
-          this.log("error", `An observer failed and was removed: ${error instanceof Error ? error.stack : error}`);
+          this.log("error", `An observer failed and was removed: ${traceOf(error)}`);
         }
       }
     }

@@ -1,7 +1,7 @@
 import type { Message } from "../../ros/message.js";
 import { toStamp } from "../../ros/time.js";
 import { WATCHDOG_PERIOD_MS } from "../../ros/transport.js";
-import { describeGoal } from "../events.js";
+import { describeTrouble } from "../events.js";
 import type { Core, Part } from "../part.js";
 
 const PERIOD_MS = 1000;
@@ -39,9 +39,7 @@ export function diagnostics({ link, runs, parameters }: Core): Part {
     const absent = [...new Set(clients.map(({ name }) => name))]
       .filter((name) => link.discovery.isAbsent(name, loadedMs, link.steadyMs))
       .map((name) => `${name} is absent.`);
-    const unconfirmed = link.ledger.openGoals
-      .filter(({ state }) => state === "unconfirmed")
-      .map((goal) => `${goal.trouble?.code}: ${describeGoal(goal)} is unconfirmed. ${goal.trouble?.message}`);
+    const unconfirmed = link.ledger.openGoals.filter(({ state }) => state === "unconfirmed").map(describeTrouble);
     return [
       entry("ticks", LEVEL.warn, missed > 0 ? [`Overruns since the last report: ${missed}.`] : [], "On time."),
       entry("servers", LEVEL.warn, absent, "None is missing."),
