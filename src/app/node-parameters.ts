@@ -23,6 +23,13 @@ export const nodeParametersSchema = parametersSchema.extend({
   plugins: names.default([]),
   record: orOff("", z.string()),
   record_max_mb: z.number().positive().default(500),
+  guardian_timeout: z
+    .number()
+    .refine(
+      (seconds) => seconds === 0 || (seconds >= 0.2 && seconds <= 3600),
+      "Give 0.2 to 3600 seconds, or 0 for no guardian",
+    )
+    .default(3),
   monitor_port: port,
   groot2_port: port,
   bind_address: z.string().min(1).default("127.0.0.1"),
