@@ -1,16 +1,13 @@
-import { parse } from "yaml";
+import { YamlFile } from "../nodes/declared/yaml-file.js";
+import { formatDiagnostic } from "../xml/diagnostic.js";
 import { readText } from "./files.js";
 import { UserError } from "./user-error.js";
 
 /** The parameters of every node in a ROS parameter file, by their dotted names. Throws a `UserError`. */
 export function readParameterFile(file: string): Map<string, unknown> {
-  const text = readText(file);
-  let found: [string, unknown][];
-  try {
-    found = flatten(parse(text.replace(/\r(?!\n)/g, "\n"), { uniqueKeys: false, logLevel: "error" }), []);
-  } catch (error) {
-    throw new UserError(`${file} is not YAML: ${(error as Error).message}`);
-  }
+  const { data, diagnostics } = new YamlFile({ file, text: readText(file) });
+  if (data === undefined) throw new UserError(diagnostics.map(formatDiagnostic).join("\n\n"));
+  const found = flatten(data, []);
   if (found.length > 0) return new Map(found);
   throw new UserError(`${file} holds no parameters. Write them under a node's name and "ros__parameters:"`);
 }

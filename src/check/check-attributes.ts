@@ -57,8 +57,8 @@ function reportUnknownPort(node: NodeSpec, attribute: AttributeSpec, model: Node
     return;
   }
   const declared = types.declared(node.id);
-  // The file's own model may be stale, or may describe another program's node of the same name.
-  const unsure = check.purpose === "inspect" && (model === declared || portOf(declared, name) !== undefined);
+  // The file's own model may be stale.
+  const unsure = check.purpose === "inspect" && model === declared;
   const severity = unsure && !HOOKS.has(name) ? "warning" : check.severity;
   if (severity === "warning" && !report.wantsWarnings) return;
   const message = `${model === declared ? "the model of " : ""}${node.id} has no port ${quoted(name)}`;
@@ -71,6 +71,9 @@ function unknownPortFix(name: string, model: NodeModel, { tree, types }: TreeChe
   }
   const renamed = VERSION_4_PORTS.get(name);
   if (renamed !== undefined && portOf(model, renamed)) return `in version 4 it is called ${renamed}`;
+  if (model !== types.declared(model.id) && portOf(types.declared(model.id), name)) {
+    return `only the TreeNodesModel has it: give the port to your own ${model.id} leaf, or list it there under ignored`;
+  }
   const ports = Object.keys(model.ports);
   const listed = ports.length === 0 ? "it has no ports: remove it" : `its ports are ${ports.slice(0, 20).join(", ")}`;
   return didYouMean(name, ["name", ...(tree.format === 4 ? HOOK_NAMES : []), ...ports.slice(0, 200)]) ?? listed;

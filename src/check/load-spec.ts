@@ -93,7 +93,10 @@ function readAsGiven(
     for (const [tree, severity] of severities) checkNodes({ ...context, tree, severity });
     if (report.wantsWarnings) {
       warnOfStructure(severities.keys(), context);
-      warnOfKeys(mainTree, { keys: options.knownKeys ?? [], enums }, context);
+      const ports = palette
+        .filter(({ id, kind }) => kind === "subtree" && id === mainTree)
+        .flatMap(({ ports }) => ports);
+      warnOfKeys(mainTree, { keys: [...(options.knownKeys ?? []), ...ports.map(({ name }) => name)], enums }, context);
     }
     return { trees: document.trees, mainTree };
   });

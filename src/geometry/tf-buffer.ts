@@ -4,9 +4,12 @@ import { ageOf, tooOld } from "../nodes/message-age.js";
 import { RecentMap } from "../ros/recent-map.js";
 import { type Stamp, toSeconds } from "../ros/time.js";
 import type { PoseMessage, PoseStamped, Quaternion } from "./pose.js";
-import { chain, IDENTITY, invert, normalised, type Transform } from "./transform.js";
+import { chain, IDENTITY, invert, type Transform } from "./transform.js";
+import { HISTORY_S, TransformHistory } from "./transform-history.js";
 
 const MAX_AGE_S = 2;
+/** A stamp this much before a frame's first transform is placed by that one. */
+const TOLERANCE_S = 0.1;
 const MAX_PINNED = 256;
 
 interface TransformStamped {
@@ -17,9 +20,12 @@ interface TransformStamped {
 
 interface FrameEdge {
   readonly parent: string;
-  readonly transform: Transform;
-  /** Undefined for a static transform, which never ages. */
-  readonly heard: { readonly stamp: Stamp; readonly receivedS: number } | undefined;
+  readonly history: TransformHistory;
+  /** A static transform holds at every time, and never ages. */
+  readonly isStatic: boolean;
+  /** Of the last transform to arrive. */
+  stamp: Stamp;
+  receivedS: number;
 }
 
 /** The `SharedState` that leaves share. */
@@ -44,7 +50,7 @@ export function awaitRobotPose(host: LeafHost): TfBuffer {
   return buffer;
 }
 
-/** The newest transform of every frame. It keeps no history. */
+/** The transforms of every frame over the last 10 s. */
 export class TfBuffer {
   readonly #host: Pick<LeafHost, "nowS" | "robot">;
   readonly #links = new Map<string, FrameEdge>();
@@ -55,20 +61,27 @@ export class TfBuffer {
   }
 
   add(transforms: readonly TransformStamped[], isStatic: boolean): void {
+    const receivedS = this.#host.nowS;
     for (const { header, child_frame_id: child, transform } of transforms) {
       const { translation: position, rotation } = transform;
-      if (![...Object.values(position), ...Object.values(rotation)].every(Number.isFinite)) continue;
-      this.#links.set(frameName(child), {
-        parent: frameName(header.frame_id),
-        transform: { position, orientation: normalised(rotation) },
-        heard: isStatic ? undefined : { stamp: header.stamp, receivedS: this.#host.nowS },
-      });
+      const sum = position.x + position.y + position.z + rotation.x + rotation.y + rotation.z + rotation.w;
+      if (!Number.isFinite(sum)) continue;
+      const { stamp } = header;
+      const parent = frameName(header.frame_id);
+      let link = this.#links.get(frameName(child));
+      if (link?.parent !== parent || link.isStatic || isStatic) {
+        link = { parent, history: new TransformHistory(), isStatic, stamp, receivedS };
+        this.#links.set(frameName(child), link);
+      }
+      link.history.add(toSeconds(stamp), position, rotation);
+      link.stamp = stamp;
+      link.receivedS = receivedS;
     }
   }
 
   /** Keeps only the static transforms, which are never sent again. */
   forgetMotion(): void {
-    for (const [frame, { heard }] of this.#links) if (heard) this.#links.delete(frame);
+    for (const [frame, { isStatic }] of this.#links) if (!isStatic) this.#links.delete(frame);
     this.#pinned.clear();
   }
 
@@ -78,20 +91,24 @@ export class TfBuffer {
   }
 
   /**
-   * A pose in the global frame. One with a stamp keeps the place that it was first given, so that a goal in the
-   * robot's own frame does not run ahead of the robot from one alternative to the next.
+   * A pose in the global frame, as the frames stood at its stamp. It keeps the place that it was first given, so a
+   * goal in the robot's own frame stays put from one alternative to the next, however long that takes.
    */
   toGlobal({ header, pose }: PoseStamped): PoseMessage | FailureReason {
     const { globalFrame } = this.#host.robot;
     const key = `${toSeconds(header.stamp)} ${header.frame_id}`;
-    const transform = this.#pinned.get(key) ?? this.lookup(globalFrame, header.frame_id || globalFrame);
+    const transform = this.#pinned.get(key) ?? this.lookup(globalFrame, header.frame_id || globalFrame, header.stamp);
     if ("code" in transform) return transform;
     if (toSeconds(header.stamp) > 0) this.#pinned.set(key, transform);
     return chain(transform, pose);
   }
 
-  /** The pose of the frame `source` in the frame `target`, if every step between them is fresh. */
-  lookup(target: string, source: string): Transform | FailureReason {
+  /**
+   * The pose of the frame `source` in the frame `target`, at a stamp. With no stamp, a zero one or one that TF has not
+   * reached yet, it is the newest, which must be fresh.
+   */
+  lookup(target: string, source: string, stamp?: Stamp): Transform | FailureReason {
+    const timeS = stamp === undefined ? 0 : toSeconds(stamp);
     const above = this.#ancestry(frameName(target));
     const below = this.#ancestry(frameName(source));
     const common = below.find((frame) => above.includes(frame));
@@ -99,8 +116,8 @@ export class TfBuffer {
       const message = `TF has no transform from "${source}" to "${target}". Check that localisation runs and has its initial pose, and the frames' names.`;
       return { code: "NO_POSE", message };
     }
-    const sourcePose = this.#descend(below.slice(0, below.indexOf(common)));
-    const targetPose = this.#descend(above.slice(0, above.indexOf(common)));
+    const sourcePose = this.#descend(below.slice(0, below.indexOf(common)), timeS);
+    const targetPose = this.#descend(above.slice(0, above.indexOf(common)), timeS);
     if ("code" in sourcePose) return sourcePose;
     return "code" in targetPose ? targetPose : chain(invert(targetPose), sourcePose);
   }
@@ -118,15 +135,28 @@ export class TfBuffer {
     return frames;
   }
 
-  #descend(frames: readonly string[]): Transform | FailureReason {
+  #descend(frames: readonly string[], timeS: number): Transform | FailureReason {
     let pose = IDENTITY;
     for (const frame of frames) {
-      const { parent, transform, heard } = this.#links.get(frame) as FrameEdge;
-      const ageS = heard ? ageOf(heard.stamp, heard.receivedS, this.#host.nowS) : 0;
-      if (ageS > MAX_AGE_S) return tooOld("NO_POSE", `The transform from "${frame}" to "${parent}"`, ageS, MAX_AGE_S);
-      pose = chain(transform, pose);
+      const step = this.#toParent(frame, timeS);
+      if ("code" in step) return step;
+      pose = chain(step, pose);
     }
     return pose;
+  }
+
+  #toParent(frame: string, timeS: number): Transform | FailureReason {
+    const { parent, history, isStatic, stamp, receivedS } = this.#links.get(frame) as FrameEdge;
+    if (isStatic) return history.newest;
+    const past = timeS > 0 ? history.at(timeS) : undefined;
+    if (past === undefined) {
+      const ageS = ageOf(stamp, receivedS, this.#host.nowS);
+      if (ageS <= MAX_AGE_S) return history.newest;
+      return tooOld("NO_POSE", `The transform from "${frame}" to "${parent}"`, ageS, MAX_AGE_S);
+    }
+    if (past.lateS <= TOLERANCE_S) return past.transform;
+    const message = `The stamp is ${past.lateS.toFixed(1)} s before the oldest transform from "${frame}" to "${parent}", and TF keeps ${HISTORY_S} s. Give the pose in a fixed frame, or with a zero stamp for the newest transform.`;
+    return { code: "NO_POSE", message };
   }
 }
 

@@ -20,6 +20,20 @@ export function invert({ position, orientation }: Transform): Transform {
   return { position: { x: -x, y: -y, z: -z }, orientation: back };
 }
 
+/** The transform that is `share` of the way from `from` to `to`: along a straight line, and the shorter turn. */
+export function interpolate(from: Transform, to: Transform, share: number): Transform {
+  const between = (axis: "x" | "y" | "z"): number =>
+    from.position[axis] + share * (to.position[axis] - from.position[axis]);
+  const { x, y, z, w } = multiply(conjugate(from.orientation), to.orientation);
+  const sine = Math.hypot(x, y, z);
+  const halfAngle = share * Math.atan(sine / w);
+  const scale = sine === 0 ? 0 : Math.sin(halfAngle) / sine;
+  return {
+    position: { x: between("x"), y: between("y"), z: between("z") },
+    orientation: multiply(from.orientation, { x: x * scale, y: y * scale, z: z * scale, w: Math.cos(halfAngle) }),
+  };
+}
+
 /** Scales a quaternion to length 1. All zeros, as in a message whose orientation was never set, is no rotation. */
 export function normalised({ x, y, z, w }: Quaternion): Quaternion {
   const length = Math.hypot(x, y, z, w);

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { readText, treeFiles } from "../../src/app/files.js";
@@ -8,7 +9,7 @@ import { inspectSpec } from "../../src/check/load-spec.js";
 const FOLDER = fileURLToPath(new URL("../../../shared/trees/", import.meta.url));
 
 describe.skipIf(!existsSync(FOLDER))("trees collected from Nav2 and other projects", () => {
-  it("have no error but unknown nodes", async () => {
+  it("have no error but unknown nodes, and projects' own nodes that have the ID of one of ours", async () => {
     const { leaves } = await loadLeaves({ leaves: [], plugin: [] });
     const names = readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).filter((name) =>
       /\.(xml|btproj)$/.test(name),
@@ -20,6 +21,7 @@ describe.skipIf(!existsSync(FOLDER))("trees collected from Nav2 and other projec
       )
       .filter(({ severity, code }) => severity === "error" && code !== "unknown-node");
     expect(names).not.toEqual([]);
-    expect(errors.map(({ file, line, message }) => `${file}:${line}: ${message}`)).toEqual([]);
+    const blamed = errors.map(({ file, message }) => `${basename(file)}: ${message.split(" ")[0]}`);
+    expect([...new Set(blamed)].sort()).toEqual(["request_teleoperation.xml: ForEach", "task5.xml: Wait"]);
   });
 });

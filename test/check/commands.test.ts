@@ -31,6 +31,23 @@ const BAD = saved("bad.xml", documentOf("<Beep/>"));
 const LIBRARY = `<root BTCPP_format="4">${tree("Low", "<Beep/>")}${tree("High", '<SubTree ID="Low"/>')}</root>`;
 
 describe("check", () => {
+  it("takes a tree's ports from the Groot2 project beside it", async () => {
+    const file = saved("nap.xml", `<root BTCPP_format="4">${tree("Nap", '<Sleep msec="{length}"/>')}</root>`);
+    expect((await outputOf(() => check([file], {}))).stdout).toContain("unwritten-key");
+    const model = '<TreeNodesModel><SubTree ID="Nap"><input_port name="length"/></SubTree></TreeNodesModel>';
+    saved("all.btproj", `<root BTCPP_format="4"><include path="nap.xml"/>${model}</root>`);
+    expect((await outputOf(() => check([file], {}))).stdout).toContain("no errors, no warnings");
+  });
+
+  it("takes enums and initial values from a parameter file", async () => {
+    const file = saved("modes.xml", documentOf('<Sleep msec="LONG" _skipIf="mode == PARKED"/>'));
+    const values = "    enums: { PARKED: 0, LONG: 900 }\n    blackboard.mode: 1\n";
+    const paramsFile = [saved("robot.yaml", `/**:\n  ros__parameters:\n${values}`)];
+    expect((await outputOf(() => check([file], {}))).code).toBe(1);
+    expect((await outputOf(() => check([file], { paramsFile }))).stdout).toContain("no errors, no warnings");
+    await expect(check([file], { paramsFile: [saved("flat.yaml", values)] })).rejects.toThrow("ros__parameters");
+  });
+
   it("passes a good file, and one with only warnings", async () => {
     expect(await outputOf(() => check([GOOD], {}))).toMatchObject({
       code: 0,

@@ -1,4 +1,5 @@
 import { readText, treeFiles } from "../../app/files.js";
+import { projectTrees } from "../../app/groot-project.js";
 import { loadLeaves } from "../../app/leaf-catalog.js";
 import { namedValues } from "../../app/node-parameters.js";
 import { readParameterFile } from "../../app/parameter-file.js";
@@ -29,7 +30,7 @@ export async function check(files: string[], options: CheckOptions): Promise<num
 
   function checkFile(file: string): readonly Diagnostic[] {
     try {
-      return inspectSpec(readText(file), { ...load, file }, palette).diagnostics;
+      return inspectSpec(readText(file), { ...load, file }, [...palette, ...projectTrees(file)]).diagnostics;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       return [{ file, line: 1, column: 1, severity: "error", code: "unreadable", message: error.message }];

@@ -1,9 +1,12 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLError } from "yaml";
 import type { z } from "zod";
+import { messageOf } from "../../engine/thrown.js";
 import type { Source } from "../../engine/tree-spec.js";
 import { type Diagnostic, diagnosticAt, type Finding } from "../../xml/diagnostic.js";
 import { mistakesOf, type YamlPath, type YamlPlace } from "./yaml-schema.js";
 
+/** Aliases inside aliases multiply, and count as often as they would be written out. */
+const MAX_ALIAS_USES = 10_000;
 const QUOTE_IT = 'check the indentation, and put quotes round a value that holds ": " or [ ], or starts with ! or {';
 const RETYPE_SPACE = "there is a no-break space here, as in text from a web page: type a plain one";
 const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
@@ -45,9 +48,16 @@ export class YamlFile {
       },
     });
     try {
-      this.data = fatal ? undefined : this.#document.toJS({ reviver: (_, value) => narrowed(value) });
+      this.data = fatal
+        ? undefined
+        : this.#document.toJS({ maxAliasCount: MAX_ALIAS_USES, reviver: (_, value) => narrowed(value) });
     } catch (error) {
-      this.#addSyntaxError(0, (error as Error).message, "give each *alias an &anchor above it and outside it");
+      const message = messageOf(error);
+      if (/alias count/.test(message)) {
+        this.#addSyntaxError(0, `an *alias is used more than the limit of ${MAX_ALIAS_USES} times`, "split the file");
+      } else {
+        this.#addSyntaxError(0, message, "give each *alias an &anchor above it and outside it");
+      }
     }
   }
 
