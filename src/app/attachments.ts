@@ -4,11 +4,11 @@ import type { Attached, Say } from "./start-recording.js";
 import type { StartOptions } from "./start-runtime.js";
 
 /**
- * Opens the monitors and the recording that the parameters ask for. Each is imported only then, to keep the node small.
+ * Opens the monitors, the state file and the recording that the parameters ask for. Each is imported only then, to keep the node small.
  * Throws a `MonitorError`, with nothing left open.
  */
 export async function attach(given: StartOptions, say: Say): Promise<Attached> {
-  const { monitor_port, groot2_port, bind_address: address, record } = given.parameters;
+  const { monitor_port, groot2_port, state_file, bind_address: address, record } = given.parameters;
   const opened: { close(): Promise<void> }[] = [];
   const close = async (): Promise<void> => void (await Promise.all(opened.map((each) => each.close())));
   let options = given;
@@ -27,6 +27,11 @@ export async function attach(given: StartOptions, say: Say): Promise<Attached> {
     if (groot2_port) {
       const groot2 = await (await import("../monitor/groot2/server.js")).startGroot2({ port: groot2_port, address });
       watch(groot2, `Groot2 can connect to ${address}, port ${groot2.port}`);
+    }
+    if (state_file) {
+      const store = await (await import("./state-file.js")).StateFile.open(state_file, say);
+      opened.push(store);
+      options = { ...options, store };
     }
     if (record) {
       const recording = await (await import("./start-recording.js")).startRecording(options, say);

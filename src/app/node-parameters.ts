@@ -60,6 +60,11 @@ export function readParameters(
     );
   }
   const parameters = parse(nodeParametersSchema, values, given);
+  if (isNavigator && parameters.state_file) {
+    throw new UserError(
+      'the navigator cannot have a "state_file", because each of its runs serves a goal that ends with the process. Give it to the node that sends those goals',
+    );
+  }
   return {
     parameters: { ...parameters, tree: findTree(parameters.tree) },
     warnings: [...warnings, ...warnOfUnknown([...given.keys()], isNavigator)],

@@ -9,7 +9,7 @@ import type { NodeParameters } from "./node-parameters.js";
 
 export interface StartOptions
   extends Pick<RuntimeOptions, "transport" | "settleMs" | "observers">,
-    Partial<Pick<RuntimeOptions, "processId" | "files" | "parts">> {
+    Partial<Pick<RuntimeOptions, "processId" | "files" | "parts" | "store">> {
   readonly parameters: NodeParameters;
   /** A program's own, beside those of the parameters `leaves` and `plugins`. */
   readonly leaves?: readonly LeafDefinition[];

@@ -1,11 +1,13 @@
-import type { EntryState } from "./blackboard.js";
+import type { Blackboard, EntryState } from "./blackboard.js";
 import type { NodeState } from "./status.js";
 import type { Tree } from "./tree.js";
+import type { TreeNode } from "./tree-node.js";
 
 interface NodePosition {
   readonly uid: number;
   readonly state: NodeState;
-  readonly memory?: object;
+  readonly memory?: Readonly<Record<string, unknown>>;
+  readonly endedInPause?: TreeNode["endedInPause"];
 }
 
 export interface EntryPosition extends EntryState {
@@ -25,17 +27,23 @@ export interface TreePosition {
 /** A copy, but for the blackboards' values, which nothing changes in place. */
 export function takePosition(tree: Tree): TreePosition {
   const nodes: NodePosition[] = [];
-  for (const { uid, state, memory } of tree.nodes) {
-    if (memory !== undefined) nodes.push({ uid, state, memory: copy(memory) });
-    else if (state !== "IDLE") nodes.push({ uid, state });
+  for (const { uid, state, memory, endedInPause } of tree.nodes) {
+    if (memory === undefined && state === "IDLE") continue;
+    nodes.push({ uid, state, memory: copy(memory as NodePosition["memory"]), endedInPause });
   }
-  const entries: EntryPosition[] = [];
-  for (const [scope, blackboard] of tree.blackboards()) {
-    for (const [key, { value, writes, exists, isReal }] of blackboard.ownEntries) {
-      entries.push({ scope, key, value, writes, exists, isReal });
-    }
-  }
+  const entries = [...tree.blackboards()].flatMap(([scope, blackboard]) => takeEntries(blackboard, scope));
   return { clockMs: tree.root.slot.context.clock.nowMs, nodes, entries };
+}
+
+export function takeEntries(blackboard: Blackboard, scope: number): EntryPosition[] {
+  return Array.from(blackboard.ownEntries, ([key, { value, writes, exists, isReal }]) => ({
+    scope,
+    key,
+    value,
+    writes,
+    exists,
+    isReal,
+  }));
 }
 
 /**
@@ -43,10 +51,11 @@ export function takePosition(tree: Tree): TreePosition {
  * hears of it. The tree is then as after a pause: each node's `onResume` comes before the next tick.
  */
 export function restorePosition(tree: Tree, position: TreePosition): void {
-  for (const { uid, state, memory } of position.nodes) {
+  for (const { uid, state, memory, endedInPause } of position.nodes) {
     const node = tree.nodes[uid - 1];
     if (node === undefined) throw new Error(`the tree has no node ${uid}`);
     node.slot.state = state;
+    if (endedInPause !== undefined) node.endedInPause = endedInPause;
     if (node.memory === undefined || memory === undefined) continue;
     for (const field of Object.keys(node.memory)) if (!(field in memory)) Reflect.deleteProperty(node.memory, field);
     Object.assign(node.memory, copy(memory));

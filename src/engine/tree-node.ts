@@ -32,6 +32,8 @@ export abstract class TreeNode {
   declare readonly slot: Slot;
   /** All that the node remembers between ticks, as plain data that it changes in place. Times are the tree clock's. */
   declare readonly memory?: object;
+  /** How a leaf that is still RUNNING has ended during a pause. It gives that result at its next tick. */
+  declare endedInPause?: "SUCCESS" | Pick<Reason, "code" | "message">;
 
   constructor(setup: NodeSetup) {
     this.slot = setup.slot;
@@ -103,8 +105,10 @@ export abstract class TreeNode {
   /** The run has been paused while this node is RUNNING, which it stays. This is no halt: its progress is kept. */
   onPause(): void {}
 
-  /** Called on a RUNNING node after each input of a pause, so that it can take in the end of what it had started. */
-  whilePaused(): void {}
+  /** Called after `onPause` or `onResume`, and after each later input, until it says that it waits for nothing more. */
+  isWaiting(): boolean {
+    return false;
+  }
 
   /** Called on every node before the first tick after a pause. Its `memory` may have come from another process. */
   onResume(): void {}

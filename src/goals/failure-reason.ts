@@ -80,3 +80,7 @@ export function notSendable(name: string, reason: string): FailureReason {
 export function canceledByTree(server: string, by: string): FailureReason {
   return { code: "CANCELED", message: `${by} cancelled the goal on ${server}.` };
 }
+
+export function interrupted(): FailureReason {
+  return { code: "INTERRUPTED", message: "A pause or a restart interrupted it, and it is not started again." };
+}

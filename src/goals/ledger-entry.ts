@@ -40,6 +40,8 @@ export interface LedgerEntry extends Ticket {
   readonly typed: boolean;
   /** Whether a leaf still waits for its verdict. */
   held: boolean;
+  /** Set once a pause has cancelled it. Its leaf then waits for its end, however long that is in doubt. */
+  isInterrupted: boolean;
   /** Dropped once sent: a path can be large. */
   message: Message | undefined;
   replaces: LedgerEntry | undefined;
@@ -59,6 +61,7 @@ export function newLedgerEntry(goal: Goal, fields: Partial<LedgerEntry>): Ledger
     holdsAll: false,
     typed: true,
     held: false,
+    isInterrupted: false,
     message: undefined,
     replaces: undefined,
     cancelDueMs: Infinity,

@@ -1,7 +1,7 @@
 import { RecentMap } from "../ros/recent-map.js";
 import type { Command, GoalId, GoalStatus, RosEvent } from "../ros/transport.js";
 import { CancelSender } from "./cancel-sender.js";
-import { canceledByTree, lateAccept, leftover, notSendable, serverLost } from "./failure-reason.js";
+import { canceledByTree, interrupted, lateAccept, leftover, notSendable, serverLost } from "./failure-reason.js";
 import { type Goal, type GoalEvent, queuedGoal, transition } from "./goal.js";
 import type { GoalIds } from "./goal-id.js";
 import { type GoalRequest, type LedgerEntry, newLedgerEntry, type Ticket, type Verdict } from "./ledger-entry.js";
@@ -89,6 +89,15 @@ export class Ledger {
     for (const entry of this.#entries.values()) this.release(entry, nowMs);
   }
 
+  /** Cancels every goal, but still gives each leaf its verdict, since a goal can succeed while it is being cancelled. */
+  interruptAll(nowMs: number): void {
+    for (const entry of this.#entries.values()) {
+      if (entry.goal.state === "queued") this.#decide(entry, { status: "failed", trouble: interrupted() });
+      entry.isInterrupted = true;
+      this.#apply(entry, { kind: "released" }, nowMs);
+    }
+  }
+
   /** A restart concerns only accepted goals: one that is still unanswered may have reached the new server. */
   loseServer(server: string, how: "left" | "restarted", nowMs: number): void {
     for (const entry of this.#entries.values()) {
@@ -128,9 +137,9 @@ export class Ledger {
 
   /**
    * The commands that are due, cancels first. Until `maySendGoals` says that no live node shares our name, no goal leaves
-   * and no other process's goal is cancelled.
+   * and no other process's goal is cancelled. A goal that was asked for at or after `heldFromMs` waits.
    */
-  flush(nowMs: number, maySendGoals: boolean): Command[] {
+  flush(nowMs: number, maySendGoals: boolean, heldFromMs = Infinity): Command[] {
     if (nowMs - this.#flushedMs >= STALL.atLeastMs) this.#caughtUpMs = nowMs + STALL.catchUpMs;
     this.#flushedMs = nowMs;
     if (maySendGoals) this.#adoptSuspects(nowMs);
@@ -138,6 +147,7 @@ export class Ledger {
     if (nowMs >= this.#caughtUpMs) for (const entry of this.#entries.values()) this.#checkDeadlines(entry, nowMs);
     const commands = this.#cancels.dueCancels(this.#entries.values(), nowMs);
     for (const entry of this.#entries.values()) {
+      if (entry.goal.state === "queued" && entry.goal.sinceMs >= heldFromMs) continue;
       if (entry.goal.state === "queued") commands.push(...this.#dueGoal(entry, maySendGoals, nowMs));
       else commands.push(...this.#dueResultRequest(entry, nowMs), ...this.#cancels.dueProbe(entry.goal, nowMs));
     }
@@ -163,7 +173,8 @@ export class Ledger {
     if (effects.includes("cancelNow")) entry.cancelDueMs = -Infinity;
     if (effects.includes("requestResult")) entry.resultDueMs = nowMs;
     else if (before === "active" && goal.state !== before) entry.resultDueMs = nowMs + RESULT_RETRY_MS;
-    if (goal.trouble) this.#decide(entry, { status: "failed", trouble: goal.trouble });
+    if (goal.trouble && (!entry.isInterrupted || goal.outcome === "rejected"))
+      this.#decide(entry, { status: "failed", trouble: goal.trouble });
     if (goal.state !== before) {
       if (goal.state === "closed") this.#close(entry, nowMs);
       this.#onChange(goal);

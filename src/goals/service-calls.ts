@@ -59,11 +59,12 @@ export class ServiceCalls {
     }
   }
 
-  flush(nowMs: number): Command[] {
+  /** A call that was asked for at or after `heldFromMs` waits. */
+  flush(nowMs: number, heldFromMs = Infinity): Command[] {
     const commands: Command[] = [];
     for (const call of this.#pending.values()) {
       const { server, requestId, request } = call;
-      if (call.sentMs !== undefined) continue;
+      if (call.sentMs !== undefined || call.askedMs >= heldFromMs) continue;
       if (this.#discovery.isAbsent(server, call.askedMs, nowMs)) {
         this.#settle(call, { trouble: serverAbsent(server) });
       } else if (this.#discovery.isUp(server) && this.#inFlight(server) < MAX_IN_FLIGHT) {

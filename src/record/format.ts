@@ -80,7 +80,7 @@ export const CHANNELS = {
   goal: z.object({ ...moment, goal }),
   status: z.object({
     ...moment,
-    state: z.enum(["idle", "waiting", "running", "stopping", ...OUTCOMES]),
+    state: z.enum(["idle", "waiting", "running", "paused", "stopping", ...OUTCOMES]),
     waiting_for: z.array(z.string()),
     running: z.array(z.string()),
     failures: z.array(failure),

@@ -47,12 +47,13 @@ export class Drain {
   }
 
   /** Call it at every step. Undefined while there is reason to wait, unless this step `isLast`. */
-  poll(isLast = false): DrainResult | undefined {
+  poll(isLast = false, hasOwnReason = false): DrainResult | undefined {
     const { link, duplicates } = this.#world;
     const open = link.ledger.openGoals.filter(({ id, node }) => this.#goals.has(id) || node === "");
     if (this.#until === "searched" && !duplicates.hasSettled) this.#deadlineMs = link.steadyMs + DRAIN_MS;
     const mayHaveLeftovers = !duplicates.hasSettled || link.ledger.hasSuspects;
     if (!isLast && this.#waits(open, mayHaveLeftovers)) return undefined;
+    if (!isLast && hasOwnReason && link.steadyMs < this.#deadlineMs) return undefined;
     const unseenServers = [...link.actionClients].filter((server) => !link.discovery.wasSeen(server));
     return { open, mayHaveLeftovers, unseenServers };
   }

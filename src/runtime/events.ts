@@ -3,9 +3,17 @@ import type { NodeState } from "../engine/status.js";
 import type { Goal } from "../goals/goal.js";
 import type { Clocks, Command, RosEvent } from "../ros/transport.js";
 
+/** What a `StateStore` tells the runtime. These are inputs, so a replay needs no store. */
+export type StoreEvent =
+  /** The file as it was at the start. With neither `text` nor `problem`, there was none. */
+  | { readonly kind: "stateRead"; readonly text?: string; readonly problem?: string }
+  /** The save of that number is on disk or has failed, which also settles every earlier one. */
+  | { readonly kind: "stateSaved"; readonly number: number; readonly problem?: string };
+
 /** Everything that can make the runtime act. There is no side door, which is what makes a replay exact. */
 export type Input =
   | RosEvent
+  | StoreEvent
   /** With `afterSearch` the exit also waits until the search for leftover goals has had its time. */
   | { readonly kind: "shutdown"; readonly cause: string; readonly exitCode: number; readonly afterSearch?: true }
   /** The node was stuck for so long, with goals open, that its guardian may have cancelled them. */
@@ -15,7 +23,7 @@ export type Input =
 export type RunId = string | number;
 
 export type RunOutcome = "succeeded" | "failed" | "stopped" | "error";
-export type RunState = "idle" | "waiting" | "running" | "stopping" | RunOutcome;
+export type RunState = "idle" | "waiting" | "running" | "paused" | "stopping" | RunOutcome;
 
 /** Why a node failed or a run ended. `node` is a path, and is empty where no node is to blame. */
 export interface Failure {
@@ -63,8 +71,8 @@ export type EventPayload =
   | { readonly kind: "command"; readonly command: Command; readonly fromTree?: true }
   /** The tree that the uids and paths of later events belong to. */
   | { readonly kind: "tree"; readonly file: string; readonly treeId: string; readonly root: NodeOutline }
-  /** Just before a run's first tick. Every node is IDLE. */
-  | { readonly kind: "runStarted" }
+  /** Just before a run's first tick. Every node is IDLE. For a run from `state_file`, changes follow that say where it is. */
+  | { readonly kind: "runStarted"; readonly isRestored?: true }
   /** The tree has stopped; its goals may still be ending. A run that is stopped while it waits ends unstarted. */
   | { readonly kind: "runEnded"; readonly outcome: RunOutcome; readonly reason: Failure | null }
   /** In order. Within a halt, children come before their parents. */

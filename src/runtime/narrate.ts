@@ -31,7 +31,7 @@ export function narrate(say: (level: LogLevel, message: string, event: RuntimeEv
         return waitingFor === "" || waitingFor === before ? undefined : ["info", `Waiting for ${waitingFor}`];
       }
       case "runStarted":
-        return ["info", `Run ${event.run} started`];
+        return event.isRestored ? undefined : ["info", `Run ${event.run} started`];
       case "runEnded": {
         const { outcome, reason, run } = event;
         const why = reason ? `: ${reason.node && `${reason.node}: `}${reason.code}: ${reason.message}` : "";

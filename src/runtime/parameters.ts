@@ -23,6 +23,11 @@ export const parametersSchema = z.object({
   blackboard: z.array(z.tuple([z.string(), z.unknown()])).default([]),
   /** Names that scripts, Switch and number ports read as numbers. */
   enums: z.record(z.string(), z.number("expected a number")).default({}),
+  /** YAML reads "off" as false. */
+  state_file: z.preprocess(
+    (given) => (given === false ? "" : given),
+    z.string("expected the path of a file").default(""),
+  ),
   publish_rate_hz: z.number().positive().default(10),
   publish_keys: z.union([z.literal("all").transform((): string[] => []), names]).default([]),
   plot_keys: names.default([]),

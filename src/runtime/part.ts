@@ -12,6 +12,7 @@ export interface Core {
   readonly link: RosLink;
   readonly runs: RunControl;
   readonly duplicates: DuplicateNodeGuard;
+  readonly stateKeeper: { readonly problem: string | undefined } | undefined;
   readonly moment: Moment;
   /** Once this is set no run may start, and goals are being drained. */
   readonly isExiting: boolean;

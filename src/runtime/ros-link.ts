@@ -28,6 +28,8 @@ export class RosLink implements LeafHost {
   steadyMs = 0;
   /** When ROS time left zero, where it stands until a simulator's first message. Until then, the present. */
   clockStartMs = 0;
+  /** What has happened since this steady time is not in `state_file` yet, so its goals and calls wait. */
+  unsavedFromMs = Infinity;
   readonly #transport: Transport;
   readonly #acceptTimeoutMs: number;
   readonly #emit: Emit;
@@ -100,8 +102,8 @@ export class RosLink implements LeafHost {
 
   /** Sends what is due: cancels, then goals, then calls and messages. `maySendGoals` is as for `Ledger.flush`. */
   flush(maySendGoals: boolean): void {
-    for (const command of this.ledger.flush(this.steadyMs, maySendGoals)) this.send(command);
-    for (const command of this.#calls.flush(this.steadyMs)) this.send(command);
+    for (const command of this.ledger.flush(this.steadyMs, maySendGoals, this.unsavedFromMs)) this.send(command);
+    for (const command of this.#calls.flush(this.steadyMs, this.unsavedFromMs)) this.send(command);
     if (this.#outbox.length > 0) for (const command of this.#outbox.splice(0)) this.send(command, true);
   }
 

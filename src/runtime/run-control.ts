@@ -1,9 +1,10 @@
 import { Blackboard, type Entry } from "../engine/blackboard.js";
+import { takeEntries } from "../engine/position.js";
 import { Drain, type DrainWorld } from "./drain.js";
 import type { Emit, Failure, RunId, RunState, Status } from "./events.js";
 import type { Readiness } from "./readiness.js";
 import type { RosLink } from "./ros-link.js";
-import { failureOf, Run, type RunEnding } from "./run.js";
+import { failureOf, Run, type RunEnding, type RunPosition } from "./run.js";
 import type { CheckedTree } from "./tree-loader.js";
 
 export interface RunRequest {
@@ -15,13 +16,23 @@ export interface RunRequest {
   readonly drainFirst?: boolean;
 }
 
+/** An unfinished run, as it is saved. */
+export interface UnfinishedRun extends RunPosition {
+  readonly id: RunId;
+  /** How many runs there have been. */
+  readonly count: number;
+  readonly ticks: number;
+}
+
 interface Waiting {
   readonly tree: CheckedTree;
   readonly drain: Drain | undefined;
   missing: readonly string[];
+  /** Set until the nodes of a paused run have been told that it goes on. */
+  mustResume?: boolean;
 }
 
-/** Starts, ticks and ends runs, one at a time. Only the root blackboard carries over from one to the next. */
+/** Starts, ticks, pauses and ends runs, one at a time. Only the root blackboard carries over from one to the next. */
 export class RunControl {
   readonly blackboard = new Blackboard();
   /** The latest run, whether or not it is still under way. */
@@ -29,6 +40,8 @@ export class RunControl {
   ticks = 0;
   /** Rises whenever a value may have changed. */
   revision = 0;
+  /** Rises whenever `position` changes other than by a tick of the tree. */
+  outsideChanges = 0;
   /** Set when an operator has asked for a stop, until the next run. Nothing may then start a run by itself. */
   isHeld = false;
   readonly #world: DrainWorld;
@@ -41,7 +54,11 @@ export class RunControl {
   #waiting: Waiting | undefined;
   #run: Run | undefined;
   #ending: RunEnding | undefined;
-  /** Set from a run's end until each of its cancels has been confirmed or reported. */
+  /** Why the run is paused, while it is. */
+  #pause: Failure | undefined;
+  /** Why no run has started, if one should have. */
+  #refusal: Failure | undefined;
+  /** Set from a run's end or pause until each of its cancels has been confirmed or reported. */
   #stopping: Drain | undefined;
   #lastTickS = 0;
   #awaitingClock: boolean;
@@ -70,13 +87,42 @@ export class RunControl {
   }
 
   get state(): RunState {
+    if (this.#pause) return this.#stopping ? "stopping" : "paused";
     if (this.#waiting) return "waiting";
     if (this.#ending) return this.#stopping ? "stopping" : this.#ending.outcome;
     return this.#run ? "running" : "idle";
   }
 
+  /** A paused run is under way too. */
   get isUnderWay(): boolean {
-    return this.state === "waiting" || this.state === "running";
+    return this.id !== null && this.#ending === undefined;
+  }
+
+  /** Of the latest run, once it has ended. */
+  get outcome(): RunEnding["outcome"] | undefined {
+    return this.#ending?.outcome;
+  }
+
+  get isPaused(): boolean {
+    return this.#pause !== undefined;
+  }
+
+  /** Whether a paused leaf may yet learn that its goal or call has succeeded. */
+  get awaitsAnswers(): boolean {
+    return this.isPaused && this.#run !== undefined && this.#run.awaited.length > 0;
+  }
+
+  /** Undefined unless a run is under way. */
+  get position(): UnfinishedRun | undefined {
+    if (this.id === null || !this.isUnderWay) return undefined;
+    const position = this.#run?.position ?? {
+      clockMs: 0,
+      nodes: [],
+      entries: takeEntries(this.blackboard, 0),
+      failures: [],
+      cause: null,
+    };
+    return { id: this.id, count: this.#count, ticks: this.ticks, ...position };
   }
 
   get status(): Status {
@@ -85,7 +131,7 @@ export class RunControl {
       waiting_for: this.#waiting?.missing ?? [],
       running: this.#run?.running ?? [],
       failures: this.#run?.failures ?? [],
-      reason: this.#ending?.reason ?? null,
+      reason: this.#pause ?? this.#ending?.reason ?? this.#refusal ?? null,
     };
   }
 
@@ -100,7 +146,7 @@ export class RunControl {
       if (value === null) this.blackboard.unset(key);
       else this.blackboard.entry(key).write(value, true);
     }
-    this.revision += 1;
+    this.#noteChange();
   }
 
   /** Asks for a run, halting one that is under way. It begins on the first tick at which nothing is missing. */
@@ -113,6 +159,7 @@ export class RunControl {
     this.isHeld = false;
     this.#run = undefined;
     this.#ending = undefined;
+    this.#refusal = undefined;
     this.#waiting = { tree, drain: drainFirst ? new Drain(this.#world, "ended") : undefined, missing: [] };
     this.#readiness.reset();
     this.#show(tree);
@@ -128,6 +175,50 @@ export class RunControl {
     this.#end({ outcome: "stopped", reason });
   }
 
+  /** Stops ticking the run, if one is under way, and keeps its position. Its cancels leave in this step. */
+  pause(code: string, message: string): void {
+    if (!this.isUnderWay || this.isPaused) return;
+    const ending = this.#run?.pause();
+    this.#link.ledger.interruptAll(this.#link.steadyMs);
+    if (ending) this.#end(ending);
+    else this.#hold({ node: "", code, message });
+  }
+
+  /** Ends a pause. The run goes on at the first tick at which nothing is missing. */
+  resume(): void {
+    if (!this.isPaused) return;
+    this.#pause = undefined;
+    this.#waiting = { tree: this.tree, drain: undefined, missing: [], mustResume: this.#run !== undefined };
+    this.#emit({ kind: "log", level: "info", message: `Run ${this.id} resumed` });
+    this.#checkReadiness();
+  }
+
+  /** Takes up the run of an earlier process, paused. */
+  restore(tree: CheckedTree, run: UnfinishedRun, reason: Failure): void {
+    this.id = run.id;
+    this.#count = run.count;
+    this.ticks = run.ticks;
+    this.#show(tree);
+    this.#begin(tree, run);
+    if (this.isUnderWay) this.#hold(reason);
+  }
+
+  /** Stays idle, and shows why, until someone starts a run. */
+  refuseToStart(reason: Failure): void {
+    this.#refusal = reason;
+    this.isHeld = true;
+  }
+
+  /** Call it after each input, before goals leave. */
+  listen(): void {
+    const run = this.#run;
+    const before = this.state === "running" ? 0 : (run?.awaited.length ?? 0);
+    if (run === undefined || before === 0) return;
+    const ending = run.listen();
+    if (ending) this.#end(ending);
+    else if (run.awaited.length < before) this.#noteChange();
+  }
+
   tick(): void {
     const { nowS } = this.#link;
     this.#awaitingClock = false;
@@ -135,6 +226,7 @@ export class RunControl {
     const elapsedMs = this.#waiting ? 0 : Math.max(0, (nowS - this.#lastTickS) * 1000);
     this.#lastTickS = nowS;
     this.#checkReadiness();
+    if (this.#waiting?.missing.length === 0 && this.#waiting.mustResume) this.#askGuards(this.#waiting);
     if (this.#waiting?.missing.length === 0) this.#begin(this.#waiting.tree);
     if (this.state !== "running") return;
     this.ticks += 1;
@@ -155,27 +247,51 @@ export class RunControl {
     this.#waiting.missing = [
       ...(this.#awaitingClock ? ["the first /clock message"] : []),
       ...(draining ? ["the goals of the previous tree to end"] : []),
+      ...(this.#run?.awaited ?? []).map((path) => `an answer to ${path}`),
       ...this.#readiness.missing(this.#waiting.tree),
     ];
   }
 
-  #begin(tree: CheckedTree): void {
+  #askGuards(waiting: Waiting): void {
+    waiting.mustResume = false;
+    const ending = this.#run?.resume() ?? this.#run?.listen();
+    if (ending) this.#end(ending);
+    this.#checkReadiness();
+  }
+
+  #begin(tree: CheckedTree, position?: RunPosition): void {
     this.#waiting = undefined;
-    this.#emit({ kind: "runStarted" });
+    if (this.#run) return;
+    this.#emit({ kind: "runStarted", ...(position && { isRestored: true }) });
     try {
-      this.#run = new Run(tree, this.blackboard, this.#emit);
+      this.#run = new Run(tree, this.blackboard, this.#emit, position);
     } catch (error) {
       this.#end({ outcome: "error", reason: failureOf(error) });
     }
+  }
+
+  #hold(reason: Failure): void {
+    this.#readiness.reset();
+    this.#waiting = undefined;
+    this.#pause = reason;
+    this.#stopping = new Drain(this.#world, "reported");
+    this.#noteChange();
+    this.#emit({ kind: "log", level: "info", message: `Run ${this.id} paused: ${reason.code}: ${reason.message}` });
+  }
+
+  #noteChange(): void {
+    this.revision += 1;
+    this.outsideChanges += 1;
   }
 
   #end(ending: RunEnding): void {
     this.#link.ledger.releaseAll(this.#link.steadyMs);
     this.#readiness.reset();
     this.#waiting = undefined;
+    this.#pause = undefined;
     this.#ending = ending;
     this.#stopping = new Drain(this.#world, "reported");
-    this.revision += 1;
+    this.#noteChange();
     this.#emit({ kind: "runEnded", ...ending });
   }
 

@@ -1,6 +1,8 @@
 import type { Blackboard } from "../engine/blackboard.js";
 import { Clock } from "../engine/clock.js";
+import { restorePosition, type TreePosition, takePosition } from "../engine/position.js";
 import type { NodeState } from "../engine/status.js";
+import { blame } from "../engine/tick-error.js";
 import type { Tree } from "../engine/tree.js";
 import { TickError, type TreeNode } from "../engine/tree-node.js";
 import { RecentMap } from "../ros/recent-map.js";
@@ -14,24 +16,43 @@ export interface RunEnding {
   readonly reason: Failure | null;
 }
 
+/** Where a run stands, with the failures that its ending may name. */
+export interface RunPosition extends TreePosition {
+  readonly failures: readonly Failure[];
+  readonly cause: Failure | null;
+}
+
 /** One run of a tree: it ticks the nodes, and turns what they do into events and a reason. */
 export class Run {
   readonly tree: Tree;
-  readonly #clock = new Clock();
+  readonly #clock: Clock;
   readonly #emit: Emit;
   /** Each with the attempt that was last reported for it. */
   readonly #running = new Map<TreeNode, number | undefined>();
   /** Oldest first, one for each node. */
   readonly #failures = new RecentMap<TreeNode, Failure>(FAILURES_KEPT);
   readonly #failingWith = new Map<TreeNode, string>();
+  /** The nodes that a pause, or the resume after it, still waits for. */
+  #awaited: readonly TreeNode[] = [];
   #changes: StatusChange[] = [];
   #lastToFail: TreeNode | undefined;
   #cause: Failure | null = null;
 
-  constructor(loaded: CheckedTree, blackboard: Blackboard, emit: Emit) {
+  constructor(loaded: CheckedTree, blackboard: Blackboard, emit: Emit, position?: RunPosition) {
     this.#emit = emit;
+    this.#clock = new Clock(position?.clockMs);
     this.tree = loaded.build(blackboard, this.#clock);
     this.tree.observe((node, previous, status) => this.#onChange(node, previous, status));
+    if (position) this.#restore(position);
+  }
+
+  get position(): RunPosition {
+    return { ...takePosition(this.tree), failures: this.failures, cause: this.#cause };
+  }
+
+  /** The paths of the nodes that wait for an answer, during a pause or before the first tick after it. */
+  get awaited(): string[] {
+    return this.#awaited.map(({ path }) => path);
   }
 
   get failures(): Failure[] {
@@ -41,6 +62,7 @@ export class Run {
   /** The paths of the running nodes, in document order. */
   get running(): string[] {
     return [...this.#running.keys()]
+      .filter(({ endedInPause }) => endedInPause === undefined)
       .sort((a, b) => a.uid - b.uid)
       .map(({ path, attempt }) => (attempt ? `${path} (${describeAttempt(attempt)})` : path));
   }
@@ -57,20 +79,67 @@ export class Run {
       const skipped = { node: this.tree.root.path, code: "SKIPPED", message: "The whole tree was skipped." };
       return { outcome: "failed", reason: result === "SKIPPED" ? skipped : this.#cause };
     } catch (error) {
-      this.halt();
-      return { outcome: "error", reason: failureOf(error) };
+      return this.#abort(error);
     } finally {
       this.#report();
     }
   }
 
+  /** Tells the running nodes that ticks stop here. Like the next two, it gives an ending if a node throws. */
+  pause(): RunEnding | undefined {
+    this.#awaited = [...this.#running.keys()];
+    return this.#tellAwaited((node) => node.onPause());
+  }
+
+  resume(): RunEnding | undefined {
+    this.#awaited = this.tree.nodes;
+    return this.#tellAwaited((node) => node.onResume());
+  }
+
+  /** Lets the nodes that wait take in their answers. Call it after each input between a pause and the next tick. */
+  listen(): RunEnding | undefined {
+    const waiting: TreeNode[] = [];
+    const ending = this.#tellAwaited((node) => node.isWaiting() && waiting.push(node));
+    this.#awaited = ending ? [] : waiting;
+    return ending;
+  }
+
   halt(): void {
+    this.#awaited = [];
     try {
       this.tree.halt();
     } catch (error) {
       const { node, message } = failureOf(error);
       this.#emit({ kind: "log", level: "error", message: `${node} threw while it was halted: ${message}` });
     }
+    this.#report();
+  }
+
+  #tellAwaited(tell: (node: TreeNode) => void): RunEnding | undefined {
+    for (const node of this.#awaited) {
+      try {
+        tell(node);
+      } catch (error) {
+        return this.#abort(blame(error, node));
+      }
+    }
+    return undefined;
+  }
+
+  #abort(error: unknown): RunEnding {
+    this.halt();
+    return { outcome: "error", reason: failureOf(error) };
+  }
+
+  #restore(position: RunPosition): void {
+    const { nodes } = this.tree;
+    restorePosition(this.tree, position);
+    for (const node of nodes) if (node.state === "RUNNING") this.#onChange(node, "IDLE", "RUNNING");
+    for (const failure of position.failures) {
+      const node = nodes.find(({ path }) => path === failure.node);
+      if (node) this.#failures.set(node, failure);
+    }
+    this.#cause = position.cause;
     this.#report();
   }
 

@@ -26,6 +26,8 @@ import { snapshots } from "./parts/snapshots.js";
 import { Readiness } from "./readiness.js";
 import { RosLink } from "./ros-link.js";
 import { RunControl } from "./run-control.js";
+import { StateKeeper } from "./state-file/keeper.js";
+import type { StateStore } from "./state-file/store.js";
 import { type CheckedTree, type LeafSource, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
 
 const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, executeTree, diagnostics];
@@ -45,6 +47,8 @@ export interface RuntimeOptions {
   /** Beyond the standard ones. */
   readonly parts?: readonly PartFactory[];
   readonly observers: readonly Observer[];
+  /** For the parameter `state_file`. A replay needs none. */
+  readonly store?: StateStore | undefined;
 }
 
 /** The executive: events go in and commands come out, one step at a time. */
@@ -53,6 +57,7 @@ export class Runtime implements Core {
   readonly link: RosLink;
   readonly duplicates: DuplicateNodeGuard;
   readonly runs: RunControl;
+  readonly stateKeeper: StateKeeper | undefined;
   readonly #options: RuntimeOptions;
   readonly #observers: Set<Observer>;
   readonly #parts: Part[] = [];
@@ -83,9 +88,12 @@ export class Runtime implements Core {
     for (const create of [...STANDARD_PARTS, ...(options.parts ?? [])]) this.#parts.push(create(this));
     if (parameters.use_sim_time)
       this.log("info", "Using simulated time: nothing ticks before the first /clock message.");
-    if (parameters.autostart) this.runs.start();
+    this.stateKeeper = parameters.state_file === "" ? undefined : new StateKeeper(this, options.store);
+    if (this.stateKeeper) this.#parts.push(this.stateKeeper);
+    else if (parameters.autostart) this.runs.start();
     transport.start(1000 / parameters.tick_rate_hz, (event) => this.step(event));
     this.#notifyObservers();
+    options.store?.start((event) => this.step(event));
   }
 
   get status(): Status {
@@ -138,7 +146,13 @@ export class Runtime implements Core {
     if (this.#exit) return;
     this.#exit = { code: exitCode, drain: new Drain(this, until) };
     this.log("info", `Shutting down: ${cause}`);
-    this.runs.stop("SHUTDOWN", `The node shut down: ${cause}`);
+    this.#interrupt("SHUTDOWN", `The node shut down: ${cause}`);
+  }
+
+  /** With a state file the run can go on later, so it is paused and not ended. */
+  #interrupt(code: string, message: string): void {
+    if (this.stateKeeper) this.runs.pause(code, message);
+    else this.runs.stop(code, message);
   }
 
   #handle(input: Input, rosNs: bigint): void {
@@ -156,7 +170,11 @@ export class Runtime implements Core {
     if (input.kind === "stalled") {
       const message = `The node was stuck for ${(input.stalledMs / 1000).toFixed(1)} s, which is over guardian_timeout.`;
       this.log("error", `${message} Look for a leaf or a plugin that blocks, or an overloaded computer.`);
-      this.runs.stop("STALLED", message);
+      this.#interrupt("STALLED", message);
+      return;
+    }
+    if (input.kind === "stateRead" || input.kind === "stateSaved") {
+      this.stateKeeper?.receive(input);
       return;
     }
     this.link.receive(input);
@@ -169,13 +187,15 @@ export class Runtime implements Core {
   }
 
   #flushGoals(): void {
+    this.runs.listen();
+    this.stateKeeper?.saveIfDue();
     this.link.flush(this.duplicates.hasSettled && !this.duplicates.seesDuplicate);
     this.runs.settle();
   }
 
   /** The exit code, once the drain is over. */
   #dueExitCode(): number | undefined {
-    const drained = this.#exit?.drain.poll();
+    const drained = this.#exit?.drain.poll(false, this.stateKeeper !== undefined && this.runs.awaitsAnswers);
     if (this.#exit === undefined || drained === undefined) return undefined;
     const { open, unseenServers } = drained;
     const { steadyMs, startMs } = this.link;

@@ -14,6 +14,7 @@ const RUN_LOOKS: Readonly<Record<RunState, Standing>> = {
   idle: "never tried",
   waiting: "halted",
   running: "running",
+  paused: "halted",
   stopping: "halted",
   succeeded: "succeeded",
   failed: "failed",

@@ -7,8 +7,9 @@ import type { Core, Part } from "../part.js";
 const PERIOD_MS = 1000;
 const LEVEL = { ok: 0, warn: 1, error: 2 } as const;
 
-/** `/diagnostics`: tick overruns, absent servers and unconfirmed goals. */
-export function diagnostics({ link, runs, parameters }: Core): Part {
+/** `/diagnostics`: tick overruns, absent servers, unconfirmed goals and trouble with the state file. */
+export function diagnostics(core: Core): Part {
+  const { link, runs, parameters } = core;
   const type = "diagnostic_msgs/msg/DiagnosticArray";
   const topic = link.open({ kind: "publisher", type, name: "/diagnostics", latched: false });
   const tickPeriodMs = 1000 / parameters.tick_rate_hz;
@@ -31,6 +32,12 @@ export function diagnostics({ link, runs, parameters }: Core): Part {
     };
   }
 
+  function stateProblems(): string[] {
+    const { reason } = runs.status;
+    const problem = core.stateKeeper?.problem ?? (reason?.code === "BAD_STATE_FILE" ? reason.message : undefined);
+    return problem === undefined ? [] : [problem];
+  }
+
   function report(): Message[] {
     const missed = overruns - reportedOverruns;
     reportedOverruns = overruns;
@@ -44,6 +51,7 @@ export function diagnostics({ link, runs, parameters }: Core): Part {
       entry("ticks", LEVEL.warn, missed > 0 ? [`Overruns since the last report: ${missed}.`] : [], "On time."),
       entry("servers", LEVEL.warn, absent, "None is missing."),
       entry("goals", LEVEL.error, unconfirmed, "Every goal is accounted for."),
+      ...(core.stateKeeper ? [entry("state file", LEVEL.error, stateProblems(), "Saved.")] : []),
     ];
   }
 

@@ -78,6 +78,9 @@ export function executeTree(core: Core): Part {
         // The result waits for the run's cancels, so that a client which hears it knows that the robot has stopped.
         const drained = ending?.drain.poll(isLast);
         if (ending && drained) conclude(goalId, ending, isCanceling, drained);
+        // Its run is paused in the state file, but a goal cannot outlive its server.
+        const left = isLast && !ending && new Drain(core, "reported").poll(true);
+        if (left) conclude(goalId, { outcome: "stopped", reason: runs.status.reason }, false, left);
       }
       feedback = undefined;
     },

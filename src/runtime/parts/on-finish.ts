@@ -2,6 +2,14 @@ import type { Core, Part } from "../part.js";
 
 const RESTART_MS = 1000;
 
+/** Whether the latest run has ended, and `on_finish` is about to start another. */
+export function willRestart({ runs, parameters, isExiting }: Core): boolean {
+  const { outcome, isHeld } = runs;
+  return (
+    parameters.on_finish === "restart" && (outcome === "succeeded" || outcome === "failed") && !isHeld && !isExiting
+  );
+}
+
 /** Does what the parameter `on_finish` says, once a run's ending shows. */
 export function onFinish(core: Core): Part {
   const { link, runs, parameters } = core;
@@ -18,8 +26,7 @@ export function onFinish(core: Core): Part {
       if (parameters.on_finish === "exit") {
         core.exit(`the run has ended (${state}).`, state === "succeeded" || runs.isHeld ? 0 : 1);
       }
-      const mayRestart = parameters.on_finish === "restart" && (state === "succeeded" || state === "failed");
-      if (mayRestart && !runs.isHeld && link.steadyMs - finishedMs >= RESTART_MS) runs.start();
+      if (willRestart(core) && link.steadyMs - finishedMs >= RESTART_MS) runs.start();
     },
     observe(event) {
       if (event.kind === "runEnded") finishedMs = undefined;

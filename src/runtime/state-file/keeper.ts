@@ -1,0 +1,144 @@
+import type { NodeState } from "../../engine/status.js";
+import type { Failure, RuntimeEvent, StatusChange, StoreEvent } from "../events.js";
+import { LoadError } from "../load-error.js";
+import type { Core, Part } from "../part.js";
+import type { CheckedTree } from "../tree-loader.js";
+import { decodeState, type SavedRun, StateFileError } from "./format.js";
+import { describeDifference, outlineLines } from "./outline.js";
+import type { StateStore } from "./store.js";
+
+/** How often the clock, counts and values of a running tree are saved while no node starts or ends. */
+const PERIOD_MS = 1000;
+const SAVE_TIMEOUT_MS = 10_000;
+
+/** Decides when `state_file` is saved and what waits for that, and takes up the run that it holds at the start. */
+export class StateKeeper implements Part {
+  /** Why the file is not being saved, while that lasts. */
+  problem: string | undefined;
+  readonly #core: Core;
+  readonly #store: StateStore | undefined;
+  readonly #file: string;
+  /** The saves that goals and calls wait for, oldest first. */
+  readonly #awaited: { readonly number: number; readonly askedMs: number }[] = [];
+  #saves = 0;
+  #savedMs = -Infinity;
+  #savedMark = "";
+  #hasRead = false;
+  #hasMoved = false;
+
+  /** A replay has no store. */
+  constructor(core: Core, store: StateStore | undefined) {
+    this.#core = core;
+    this.#store = store;
+    this.#file = core.parameters.state_file;
+  }
+
+  receive(event: StoreEvent): void {
+    if (event.kind === "stateRead") this.#takeUp(event);
+    else this.#settle(event.number, event.problem);
+  }
+
+  observe(event: RuntimeEvent): void {
+    if (event.kind === "changes") this.#hasMoved ||= this.#moves(event.changes);
+    else if (event.kind === "goal") this.#hasMoved ||= event.goal.state === "queued";
+  }
+
+  /** Call it in every step, before goals and calls leave. */
+  saveIfDue(): void {
+    const { link, runs, duplicates } = this.#core;
+    const [oldest] = this.#awaited;
+    if (oldest && link.steadyMs - oldest.askedMs >= SAVE_TIMEOUT_MS) {
+      this.#settle(this.#saves, `the disk has not answered for ${SAVE_TIMEOUT_MS / 1000} s`);
+    }
+    // The file belongs to the node that had this name first.
+    if (!this.#hasRead || duplicates.seesDuplicate) return;
+    const isUrgent = this.#hasMoved || this.#mark !== this.#savedMark;
+    const mayBeStale = runs.state === "running" || this.problem !== undefined;
+    if (!isUrgent && !(mayBeStale && link.steadyMs - this.#savedMs >= PERIOD_MS)) return;
+    this.#hasMoved = false;
+    this.#savedMark = this.#mark;
+    this.#savedMs = link.steadyMs;
+    this.#saves += 1;
+    if (isUrgent && this.problem === undefined) this.#awaited.push({ number: this.#saves, askedMs: link.steadyMs });
+    this.#hold();
+    if (this.#store === undefined) return;
+    const position = runs.position;
+    const run = position && { ...position, treeId: runs.tree.treeId, outline: outlineLines(runs.tree.root) };
+    this.#store.save(this.#saves, { node: link.nodeName, queues: [], run });
+  }
+
+  /** Differs after any change that the tree's own nodes did not make. */
+  get #mark(): string {
+    return `${this.#core.runs.outsideChanges}`;
+  }
+
+  /** A reactive node's guards change state on every tick, and end it as they began. */
+  #moves(changes: readonly StatusChange[]): boolean {
+    const before = new Map<number, NodeState>();
+    const after = new Map<number, NodeState>();
+    for (const { uid, previous, status } of changes) {
+      if (!before.has(uid)) before.set(uid, previous);
+      // It ended or was halted, even if it has started again since.
+      if (previous === "RUNNING" && before.get(uid) === "RUNNING") return true;
+      after.set(uid, status);
+    }
+    for (const [uid, status] of after) if (status !== before.get(uid)) return true;
+    return false;
+  }
+
+  #hold(): void {
+    this.#core.link.unsavedFromMs = this.#awaited[0]?.askedMs ?? Infinity;
+  }
+
+  #settle(number: number, problem: string | undefined): void {
+    const core = this.#core;
+    while (this.#awaited[0] && (problem !== undefined || this.#awaited[0].number <= number)) this.#awaited.shift();
+    this.#hold();
+    const wasFailing = this.problem !== undefined;
+    this.problem = problem && `The state file ${this.#file} cannot be saved: ${problem}.`;
+    if (wasFailing && !this.problem) core.log("info", `The state file ${this.#file} is being saved again.`);
+    if (wasFailing || !this.problem) return;
+    core.log("error", `${this.problem} After a crash, work that was done since the last save would be done again.`);
+    core.runs.pause("STATE_NOT_SAVED", this.problem);
+  }
+
+  #takeUp({ text, problem }: StoreEvent & { kind: "stateRead" }): void {
+    const core = this.#core;
+    const { runs, link, parameters } = core;
+    this.#hasRead = true;
+    try {
+      if (problem !== undefined) throw new StateFileError(problem);
+      const state = text === undefined ? undefined : decodeState(text);
+      if (state && state.node !== link.nodeName) throw new StateFileError(`belongs to the node ${state.node}`);
+      if (state?.run) {
+        const reason = { node: "", code: "RESTARTED", message: `It was found unfinished in ${this.#file}.` };
+        runs.restore(this.#treeOf(state.run), state.run, reason);
+      } else if (parameters.autostart) {
+        runs.start();
+      }
+    } catch (error) {
+      if (!(error instanceof StateFileError)) throw error;
+      const message = `The state file ${this.#file} ${error.message}, so no run was resumed or started.`;
+      const reason: Failure = { node: "", code: "BAD_STATE_FILE", message };
+      core.log("error", `${message} Check the robot, then call ~/start.`);
+      runs.refuseToStart(reason);
+      this.#store?.setAside();
+    }
+    // A second node of this name, which will soon give way, must not write what it has read over something newer.
+    if (runs.state !== "waiting") this.#savedMark = this.#mark;
+  }
+
+  #treeOf({ treeId, outline }: SavedRun): CheckedTree {
+    const { main } = this.#core.runs;
+    let tree: CheckedTree;
+    try {
+      tree = main.sibling(treeId);
+    } catch (error) {
+      if (!(error instanceof LoadError)) throw error;
+      throw new StateFileError(`was made for the tree ${treeId}, which cannot be loaded from ${main.file}`);
+    }
+    const difference = describeDifference(outline, outlineLines(tree.root));
+    if (difference) throw new StateFileError(`was made for another tree (${difference})`);
+    return tree;
+  }
+}
