@@ -30,7 +30,10 @@ export async function readScenarioFile(name: string): Promise<(() => ScenarioRes
       return judgeScenario(
         file,
         scenario,
-        playScenario({ ...scenario, tree }, { leaves, files: { ...treeFiles, read } }),
+        playScenario(
+          { ...scenario, tree, blackboard_files: scenario.blackboard_files?.map(beside) },
+          { leaves, files: { ...treeFiles, read } },
+        ),
       );
     } catch (error) {
       if (!(error instanceof LoadError)) throw error;

@@ -28,6 +28,7 @@ export const parametersSchema = z.object({
     (given) => (given === false ? "" : given),
     z.string("expected the path of a file").default(""),
   ),
+  blackboard_files: names.default([]),
   publish_rate_hz: z.number().positive().default(10),
   publish_keys: z.union([z.literal("all").transform((): string[] => []), names]).default([]),
   plot_keys: names.default([]),

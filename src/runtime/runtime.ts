@@ -2,6 +2,7 @@ import { traceOf } from "../engine/thrown.js";
 import { GRACE_MS } from "../goals/server-presence.js";
 import type { Transport } from "../ros/transport.js";
 import type { TreeFiles } from "../xml/tree-files.js";
+import { readBlackboardFiles } from "./blackboard-files.js";
 import { Drain, type DrainUntil, describeUnseen } from "./drain.js";
 import { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import {
@@ -59,6 +60,7 @@ export class Runtime implements Core {
   readonly runs: RunControl;
   readonly stateKeeper: StateKeeper | undefined;
   readonly #options: RuntimeOptions;
+  readonly #initialValues: Parameters["blackboard"];
   readonly #observers: Set<Observer>;
   readonly #parts: Part[] = [];
   readonly #unobserved: RuntimeEvent[] = [];
@@ -77,6 +79,10 @@ export class Runtime implements Core {
       goalUpdaterTopic: parameters.goal_updater_topic,
     };
     this.#options = options;
+    this.#initialValues = [
+      ...readBlackboardFiles(parameters.blackboard_files, options.files),
+      ...parameters.blackboard,
+    ];
     this.#observers = new Set(options.observers);
     this.parameters = parameters;
     this.link = new RosLink(transport, robot, processId, parameters.accept_timeout * 1000, this.emit);
@@ -84,7 +90,7 @@ export class Runtime implements Core {
     const readiness = new Readiness(this.link, this.duplicates, parameters.wait_for_active);
     this.runs = new RunControl(this, readiness, parameters.use_sim_time, this.emit);
     this.runs.main = this.load(parameters.tree, parameters.main_tree || undefined);
-    this.runs.write(parameters.blackboard);
+    this.runs.write(this.#initialValues);
     for (const create of [...STANDARD_PARTS, ...(options.parts ?? [])]) this.#parts.push(create(this));
     if (parameters.use_sim_time)
       this.log("info", "Using simulated time: nothing ticks before the first /clock message.");
@@ -138,7 +144,7 @@ export class Runtime implements Core {
   load(file: string, treeId?: string, knownKeys: readonly string[] = SUPPLIED_KEYS): CheckedTree {
     const { files, leaves } = this.#options;
     const { link, parameters, emit } = this;
-    const given = [...knownKeys, ...parameters.blackboard.map(([key]) => key)];
+    const given = [...knownKeys, ...this.#initialValues.map(([key]) => key)];
     return loadTreeFile(file, treeId, { link, parameters, files, leaves, emit, knownKeys: given });
   }
 

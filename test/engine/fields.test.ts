@@ -49,7 +49,7 @@ describe("a script", () => {
     ["min", 9],
     ["min(ranges)", 0.5],
     ["max(1, '2.5')", 2.5],
-    ["round(2.5) .. round(-2.5) .. round(-0.2)", "3-30"],
+    ["'' .. round(2.5) .. round(-2.5) .. round(-0.2)", "3-30"],
     ["floor(-0.5)", -1],
     ["sqrt(9)", 3],
     ["hypot(places.shelf.x, places.shelf.y)", 5],

@@ -5,6 +5,8 @@ import { namedValues } from "../../app/node-parameters.js";
 import { readParameterFile } from "../../app/parameter-file.js";
 import { UserError } from "../../app/user-error.js";
 import { inspectSpec } from "../../check/load-spec.js";
+import { readBlackboardFiles } from "../../runtime/blackboard-files.js";
+import { names } from "../../runtime/parameters.js";
 import { SUPPLIED_KEYS } from "../../runtime/tree-loader.js";
 import { type Diagnostic, formatDiagnostic } from "../../xml/diagnostic.js";
 import { readPalette } from "../../xml/read-document.js";
@@ -22,10 +24,10 @@ export async function check(files: string[], options: CheckOptions): Promise<num
   const catalog = await loadLeaves({ leaves: options.leaves ?? [], plugin: options.plugin ?? [] });
   const palettes = (options.models ?? []).map((file) => readPalette(readText(file), { file, files: treeFiles }));
   const palette = palettes.flatMap(({ models }) => models);
-  const { blackboard, enums } = namedValues(
-    new Map(options.paramsFile?.flatMap((file) => [...readParameterFile(file)])),
-  );
-  const knownKeys = [...SUPPLIED_KEYS, ...blackboard.map(([key]) => key)];
+  const given = new Map(options.paramsFile?.flatMap((file) => [...readParameterFile(file)]));
+  const { blackboard, enums } = namedValues(given);
+  const fromFiles = readBlackboardFiles(names.safeParse(given.get("blackboard_files")).data ?? [], treeFiles);
+  const knownKeys = [...SUPPLIED_KEYS, ...[...fromFiles, ...blackboard].map(([key]) => key)];
   const load = { models: catalog.leaves, files: treeFiles, knownKeys, enums: Object.keys(enums) };
 
   function checkFile(file: string): readonly Diagnostic[] {

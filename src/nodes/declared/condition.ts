@@ -1,6 +1,8 @@
 import { Blackboard } from "../../engine/blackboard.js";
+import { indexKeys, withContainers } from "../../engine/fields.js";
 import { analyseScript } from "../../engine/script/analyse.js";
 import { compileScript, isTrue } from "../../engine/script/compile.js";
+import { type Expression, partsOf } from "../../engine/script/parse.js";
 import { showValue } from "../../engine/values.js";
 import { quoted } from "../../xml/diagnostic.js";
 import { didYouMean } from "../../xml/did-you-mean.js";
@@ -17,7 +19,9 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
   const text = leaf.succeed_if;
   const path = [leaf.id, "succeed_if"];
   const analysis = text === undefined ? undefined : analyseScript(text);
-  if (analysis?.ok !== false) warnOfUnusedPorts(file, leaf, analysis?.reads ?? []);
+  const keys = analysis?.ok ? [...analysis.reads].flatMap((key) => [key, ...indexKeys(key)]) : [];
+  const names = [...new Set(keys.map((key) => withContainers(key).at(-1) as string))];
+  if (analysis?.ok !== false) warnOfUnusedPorts(file, leaf, names);
   if (text === undefined || analysis === undefined) return undefined;
   if (!analysis.ok) {
     const fix = "write a condition in the tree's script language, such as level >= min && mode == 'auto'";
@@ -38,20 +42,27 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
     file.error(placeOf(name), "script-syntax", `succeed_if assigns to ${quoted(name)}`, "compare with ==");
   }
   const ports = [...mapping.outputs.map(({ port }) => port), ...Object.keys(mapping.inputs)];
-  for (const name of analysis.reads) {
+  for (const name of names) {
     const output = mapping.outputs.find(({ port }) => port === name);
     if (!ports.includes(name)) {
       const fix = `${ports.length > 0 ? `${suggest(name, ports)}\n` : ""}a field needs an output, and a text 'quotes'`;
       file.error(placeOf(name), "unknown-port", `succeed_if reads ${quoted(name)}, which is not a port`, fix);
-    } else if (output?.field?.array || typeof output?.field?.type === "object") {
+    } else if (
+      isUsedWhole(name, analysis.statements[0] as Expression) &&
+      (output?.field?.array || typeof output?.field?.type === "object")
+    ) {
       const message = `succeed_if reads ${quoted(name)}, which is not a number, a flag or a text`;
-      file.error(placeOf(name), "bad-value", message, `give it an output of one value inside ${output.text}`);
+      file.error(
+        placeOf(name),
+        "bad-value",
+        message,
+        `read one value inside it, as in ${name}${output.field.array ? "[0]" : ".field"}`,
+      );
     }
   }
 
   const scope = new Blackboard();
   const script = compileScript(text, scope);
-  const names = [...analysis.reads];
   return (values) => {
     for (const name of names) {
       if (values[name] === undefined) {
@@ -60,8 +71,21 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
       scope.set(name, values[name]);
     }
     if (isTrue(script())) return true;
-    return [`${text.trim()} is false`, ...names.map((name) => `${name} is ${showValue(values[name])}`)].join(", ");
+    return [
+      `${text.trim()} is false`,
+      ...Array.from(analysis.reads, (key) => `${key} is ${showValue(scope.entry(key).value)}`),
+    ].join(", ");
   };
+}
+
+/** Whether an operator is applied to the port itself, and not to a field or a function of it. */
+function isUsedWhole(port: string, expression: Expression): boolean {
+  if (expression.type === "name") return expression.name === port;
+  return (
+    expression.type !== "call" &&
+    expression.type !== "field" &&
+    partsOf(expression).some((part) => isUsedWhole(port, part))
+  );
 }
 
 function warnOfUnusedPorts(file: YamlFile, leaf: Declaration, reads: Iterable<string>): void {

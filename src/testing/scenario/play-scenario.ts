@@ -43,6 +43,7 @@ export function playScenario(scenario: Scenario, loading: Pick<RuntimeOptions, "
   const parameters = parametersSchema.parse({
     ...scenario.parameters,
     tree: scenario.tree,
+    blackboard_files: scenario.blackboard_files,
     enums: scenario.enums,
     blackboard,
   });

@@ -81,6 +81,7 @@ const setup = {
   tree: z.string().optional(),
   parameters: knownKeys({ main_tree, tree_format, tick_rate_hz, global_frame, robot_base_frame }).optional(),
   enums: z.record(z.string(), z.number()).optional(),
+  blackboard_files: names.optional(),
   ...world,
   timeline: z.array(change).optional(),
   run_for: z.number().positive("write a time above 0").max(MAX_RUN_S, `write at most ${MAX_RUN_S}`).optional(),
