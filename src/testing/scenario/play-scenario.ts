@@ -4,8 +4,9 @@ import type { Endpoint } from "../../ros/transport.js";
 import type { NodeOutline, RuntimeEvent, Status } from "../../runtime/events.js";
 import { narrate } from "../../runtime/narrate.js";
 import { parametersSchema } from "../../runtime/parameters.js";
-import { Runtime, type RuntimeOptions } from "../../runtime/runtime.js";
+import type { RuntimeOptions } from "../../runtime/runtime.js";
 import type { Scenario } from "./read-scenarios.js";
+import { ScenarioNode } from "./scenario-node.js";
 import { ScriptedWorld } from "./scripted-world.js";
 
 const DEFAULT_RUN_S = 300;
@@ -21,7 +22,7 @@ const ROS_START_S = 1_000_000;
 export interface Happened {
   readonly status: Status;
   readonly hasCrashed: boolean;
-  /** From the run's first tick to its last. */
+  /** From the first run's first tick to the end of the last run. */
   readonly seconds: number;
   /** Each as the node's name and the code. */
   readonly failures: readonly string[];
@@ -50,38 +51,29 @@ export function playScenario(scenario: Scenario, loading: Pick<RuntimeOptions, "
   const world = new ScriptedWorld(graph, parameters);
   world.apply(scenario);
 
-  const transport = graph.node("/bt_bridge");
-  const endpoints: Endpoint[] = [];
-  const open = transport.open.bind(transport);
-  transport.open = (opened) => {
-    endpoints.push(...opened);
-    open(opened);
-  };
   const witness = new Witness();
-  const observers = [witness.observe];
-  const runtime = new Runtime({
-    ...loading,
-    transport,
-    parameters,
-    processId: "0123456789abcdef",
-    settleMs: 0,
-    observers,
-  });
+  const changes = scenario.timeline ?? [];
+  const mayRestart = changes.some(({ restart }) => restart);
+  const node = new ScenarioNode(graph, { ...loading, parameters, observers: [witness.observe] }, mayRestart);
   const advanceWhile = (limitMs: number, goesOn: () => boolean): void => {
     for (const endMs = graph.nowMs + limitMs; graph.nowMs < endMs && goesOn(); ) graph.advance(STEP_MS);
   };
 
-  advanceWhile(START_MS, () => runtime.runs.state === "waiting");
-  const timeline = (scenario.timeline ?? []).map((change) =>
+  advanceWhile(START_MS, () => node.runtime.runs.state === "waiting");
+  let hasEnded = false;
+  let runsToCome = changes.filter(({ run }) => run).length;
+  const timeline = changes.map((change) =>
     graph.after(change.at * 1000, () => {
       world.apply(change);
-      runtime.runs.write(Object.entries(change.blackboard ?? {}));
-      if (change.stop) runtime.runs.stop("STOPPED", "The scenario stopped the run.");
+      node.apply(hasEnded ? { blackboard: change.blackboard } : change);
+      if (change.run) runsToCome -= 1;
     }),
   );
-  advanceWhile((scenario.run_for ?? DEFAULT_RUN_S) * 1000, () => runtime.runs.isUnderWay);
-  const seconds = witness.secondsAt(witness.endS ?? runtime.link.nowS);
+  advanceWhile((scenario.run_for ?? DEFAULT_RUN_S) * 1000, () => node.runtime.runs.isUnderWay || runsToCome > 0);
+  const { runtime, endpoints } = node;
+  const seconds = witness.secondsAt((!runtime.runs.isUnderWay && witness.endS) || runtime.link.nowS);
   if (!runtime.runs.isUnderWay) {
+    hasEnded = true;
     advanceWhile(DRAIN_MS, () => runtime.link.ledger.openGoals.length > 0);
     graph.advance(STEP_MS);
   }
@@ -115,7 +107,7 @@ class Witness {
 
   readonly observe = (event: RuntimeEvent): void => {
     if (event.kind === "tree") this.#learnNames(event.root);
-    else if (event.kind === "runStarted") this.#startS = event.stamp;
+    else if (event.kind === "runStarted") this.#startS ??= event.stamp;
     else if (event.kind === "runEnded") this.endS = event.stamp;
     else if (event.kind === "failure") this.failures.push(`${this.#names.get(event.uid)} ${event.code}`);
     else if (event.kind === "command") this.#onCommand(event);

@@ -58,7 +58,7 @@ const traffic = byName(z.union([count, range, z.array(fields)], "write a count, 
 const outcome = z.enum(["succeeded", "aborted", "canceled", "rejected", "lost", "requested", "executing", "canceling"]);
 
 const expectation = knownKeys({
-  state: z.enum(["succeeded", "failed", "stopped", "error", "running", "waiting"]).optional(),
+  state: z.enum(["succeeded", "failed", "stopped", "error", "running", "waiting", "paused"]).optional(),
   reason: z.string().nullable().optional(),
   failures: z.array(z.string("write a node's name and its code, as in NavigateDirect PATH_BLOCKED")).optional(),
   seconds: z.union([z.number(), range], "write a number, or { min, max }").optional(),
@@ -74,7 +74,21 @@ const expectation = knownKeys({
 });
 
 const { main_tree, tree_format, tick_rate_hz, global_frame, robot_base_frame } = parametersSchema.shape;
-const change = knownKeys({ at: moment, stop: z.literal(true).optional(), ...world });
+const flag = z.literal(true).optional();
+const run = knownKeys({
+  id: z.union([z.string(), z.number()]).optional(),
+  tree: z.string().optional(),
+  values: fields.optional(),
+});
+const change = knownKeys({
+  at: moment,
+  stop: flag,
+  pause: flag,
+  resume: flag,
+  restart: flag,
+  run: run.optional(),
+  ...world,
+});
 
 const setup = {
   name: z.string().optional(),
