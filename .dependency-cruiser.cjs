@@ -15,13 +15,27 @@ const IMPORTS = {
   "adapters/rcl": ["ros"],
   "adapters/memory": ["ros"],
   sim: ["geometry", "adapters/memory"],
+  guardian: ["runtime"],
   record: ["runtime"],
   monitor: ["runtime", "render"],
   testing: ["runtime", "adapters/memory"],
 };
 
 /** These read no clock and do no I/O, which is what makes a replay exact. biome.json bans the globals that would. */
-const PURE = ["engine", "xml", "check", "render", "ros", "goals", "nodes", "geometry", "navigation", "runtime", "nav2"];
+const PURE = [
+  "engine",
+  "xml",
+  "check",
+  "render",
+  "ros",
+  "goals",
+  "nodes",
+  "geometry",
+  "navigation",
+  "runtime",
+  "nav2",
+  "guardian",
+];
 
 /** These may also import the files at the top of nav2/, which name its interfaces and know its releases. */
 const KNOWS_NAV2 = ["nav2/nodes", "nav2/navigator", "navigation", "sim"];

@@ -25,12 +25,8 @@ function randomTree(random, depth) {
   ])();
 }
 
-/**
- * Runs one random tree on a graph that delays (by under 5 s), reorders and loses messages, while servers restart and
- * the node crashes. After every step it holds the ledger against what the servers are really doing, and throws if the
- * promise is broken. `tamper` rewrites what the node hears. Returns the number of steps and of goals.
- */
-export function runChaos(seed, { durationMs = 40_000, tamper = (event) => event } = {}) {
+/** A random tree, its faulty servers, and a graph that delays, reorders and loses messages until `calm`. */
+export function stormyWorld(seed) {
   const random = seeded(seed);
   let stormy = true;
   const link = ({ kind }) => {
@@ -61,6 +57,19 @@ export function runChaos(seed, { durationMs = 40_000, tamper = (event) => event 
   }));
   const live = () => servers.flatMap(({ name, server }) => server.live.map(({ goalId }) => ({ goalId, name })));
   const xml = `<KeepRunningUntilFailure><ForceSuccess>${randomTree(random, 3)}</ForceSuccess></KeepRunningUntilFailure>`;
+  const calm = () => {
+    stormy = false;
+  };
+  return { random, graph, servers, live, xml, calm };
+}
+
+/**
+ * Runs one random tree on a graph that delays (by under 5 s), reorders and loses messages, while servers restart and
+ * the node crashes. After every step it holds the ledger against what the servers are really doing, and throws if the
+ * promise is broken. `tamper` rewrites what the node hears. Returns the number of steps and of goals.
+ */
+export function runChaos(seed, { durationMs = 40_000, tamper = (event) => event } = {}) {
+  const { random, graph, servers, live, xml, calm } = stormyWorld(seed);
   const totals = { steps: 0, goals: 0 };
   let violation;
 
@@ -111,7 +120,7 @@ export function runChaos(seed, { durationMs = 40_000, tamper = (event) => event 
   }
 
   // Once the storm is over, every goal must come to a confirmed end.
-  stormy = false;
+  calm();
   node.call("stop");
   graph.advance(violation ? 0 : 30_000);
   const { openGoals } = node.runtime.link.ledger;

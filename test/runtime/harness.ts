@@ -20,6 +20,8 @@ export function serve(graph, name, script = {}, options = {}) {
 
 let processes = 0;
 
+export const newProcessId = () => (++processes * 0x9e3779b1).toString(16).padEnd(16, "a");
+
 /** A runtime on the in-memory graph, with an operator's node beside it. `xml` is a document or the body of a tree. */
 export function startNode(xml, options = {}) {
   const { graph = new MemoryGraph(), name = "/bt_bridge", leaves = [], parameters = {}, settleMs = 0 } = options;
@@ -28,7 +30,7 @@ export function startNode(xml, options = {}) {
   const runtime = new Runtime({
     transport: options.transport ?? graph.node(name),
     parameters: parametersSchema.parse({ tree: "tree.xml", ...parameters }),
-    processId: (++processes * 0x9e3779b1).toString(16).padEnd(16, "a"),
+    processId: options.processId ?? newProcessId(),
     settleMs,
     files: {
       read(path) {

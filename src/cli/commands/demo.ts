@@ -4,6 +4,7 @@ import { readText, shippedFile } from "../../app/files.js";
 import { nodeParametersSchema } from "../../app/node-parameters.js";
 import { startRecording } from "../../app/start-recording.js";
 import { startRuntime } from "../../app/start-runtime.js";
+import { STOP_SIGNALS } from "../../app/stop-signals.js";
 import { UserError } from "../../app/user-error.js";
 import type { Monitor } from "../../monitor/live.js";
 import type { Observer } from "../../runtime/events.js";
@@ -17,7 +18,6 @@ import { paint } from "../demo/paint.js";
 import { Scoreboard } from "../demo/scoreboard.js";
 import { canDraw, liveScreen, plainScreen } from "../demo/screen.js";
 import { tellStory } from "../demo/story.js";
-import { STOP_SIGNALS } from "../stop-signals.js";
 
 const FRAME_MS = 50;
 

@@ -5,6 +5,7 @@ import { treeFiles } from "../../app/files.js";
 import { type NodeParameters, nodeParametersSchema } from "../../app/node-parameters.js";
 import { identifyPlugin } from "../../app/start-recording.js";
 import { startRuntime } from "../../app/start-runtime.js";
+import { STOP_SIGNALS } from "../../app/stop-signals.js";
 import { UserError } from "../../app/user-error.js";
 import { VERSION } from "../../app/version.js";
 import type { Start } from "../../record/decode-message.js";
@@ -15,7 +16,6 @@ import { LoadError } from "../../runtime/load-error.js";
 import { printable } from "../../xml/diagnostic.js";
 import type { TreeFiles } from "../../xml/tree-files.js";
 import { printLines } from "../print-lines.js";
-import { STOP_SIGNALS } from "../stop-signals.js";
 
 interface ReplayOptions {
   /** Each of these two replaces what was recorded. */

@@ -1,6 +1,7 @@
 import { BridgeNode } from "../../app/bridge-node.js";
+import { STOP_SIGNALS } from "../../app/stop-signals.js";
+import { traceOf } from "../../engine/thrown.js";
 import { describeMistake } from "../describe-mistake.js";
-import { STOP_SIGNALS } from "../stop-signals.js";
 
 /** A plugin that hangs while it is imported must not make the node deaf to signals. Nothing has moved by then. */
 const START_UP_GRACE_MS = 3000;
@@ -27,9 +28,8 @@ export async function run(tree: string | undefined, rosArguments: readonly strin
   try {
     await node.started;
   } catch (error) {
-    const mistake = await describeMistake(error);
-    if (mistake === undefined) node.fail(error);
-    else await new Promise((resolve) => process.stderr.write(`${mistake}\n`, resolve));
+    const text = (await describeMistake(error)) ?? traceOf(error);
+    await new Promise((resolve) => process.stderr.write(`${text}\n`, resolve));
   }
   isStarting = false;
   return node.exited;

@@ -10,8 +10,9 @@ export class Bridge extends Child {
   readonly #peer: Peer;
   readonly #outputs = new Map<string, Promise<Json[]>>();
 
-  constructor(args: readonly string[], env: NodeJS.ProcessEnv, peer: Peer) {
-    super(process.execPath, [MAIN, ...args], env);
+  constructor(args: readonly string[], env: NodeJS.ProcessEnv, peer: Peer, through: readonly string[] = []) {
+    const [command = process.execPath, ...rest] = [...through, process.execPath, MAIN, ...args];
+    super(command, rest, env);
     this.#peer = peer;
   }
 

@@ -15,6 +15,8 @@ export interface BridgeOptions {
   parameters?: Record<string, string | number | boolean | readonly string[]>;
   /** Further words after `--ros-args`. */
   rosArgs?: readonly string[];
+  /** A command that ends by becoming the node, such as `setsid`. */
+  through?: readonly string[];
   /** The node runs in this peer's namespace, and is watched through it. */
   peer: Peer;
 }
@@ -39,7 +41,7 @@ export class Rig {
   }
 
   /** Starts `bt-bridge run`. */
-  bridge({ tree = shippedFile("trees/navigate.xml"), parameters = {}, rosArgs = [], peer }: BridgeOptions) {
+  bridge({ tree = shippedFile("trees/navigate.xml"), parameters = {}, rosArgs = [], through, peer }: BridgeOptions) {
     const file = tree.trimStart().startsWith("<")
       ? this.file(
           `tree-${this.#children.length}.xml`,
@@ -51,7 +53,7 @@ export class Rig {
       `${name}:=${JSON.stringify(value)}`,
     ]);
     const args = ["run", file, "--ros-args", "-r", `__ns:=${this.#namespaces.get(peer)}`, ...overrides, ...rosArgs];
-    return this.own(new Bridge(args, this.env, peer));
+    return this.own(new Bridge(args, this.env, peer, through));
   }
 
   /** Writes a file that goes when the test ends, and gives its path. */
