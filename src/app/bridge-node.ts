@@ -1,17 +1,19 @@
 import { type Connection, connect } from "../adapters/rcl/connect.js";
 import { traceOf } from "../engine/thrown.js";
 import type { LeafDefinition } from "../nodes/define-leaf.js";
+import type { Transport } from "../ros/transport.js";
 import type { LogLevel, Observer } from "../runtime/events.js";
 import { narrate } from "../runtime/narrate.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { attach } from "./attachments.js";
+import { cancelLeftovers, EXIT_FAILED_START } from "./cancel-leftovers.js";
 import { type Log, openLog } from "./logger.js";
 import { flattenParameters, readParameters } from "./node-parameters.js";
-import { startRuntime } from "./start-runtime.js";
+import { startGuardian } from "./start-guardian.js";
+import { newProcessId, type StartOptions, startRuntime } from "./start-runtime.js";
 
 /** Long enough, on a real graph, to find most goals that an earlier process left running. */
 const SETTLE_MS = 3000;
-const EXIT_FAILED_START = 2;
 
 export interface NodeOptions {
   /** It wins over the parameter `tree`. */
@@ -22,7 +24,7 @@ export interface NodeOptions {
   readonly observers?: readonly Observer[];
 }
 
-/** The node on real ROS, with its log, monitors and recorder. It leaves the process and its signals to its owner. */
+/** The node on real ROS, with its guardian, log, monitors and recorder. It leaves the process and its signals to its owner. */
 export class BridgeNode {
   /** Rejects as soon as the start has failed. */
   readonly started: Promise<void>;
@@ -31,7 +33,6 @@ export class BridgeNode {
   /** Closed in reverse order, since each may still have something to say through those before it. */
   readonly #opened: { close(): Promise<void> }[] = [];
   #log: Log | undefined;
-  #connection: Connection | undefined;
   #runtime: Runtime | undefined;
   #earlyShutdown: { cause: string; exitCode: number } | undefined;
 
@@ -44,7 +45,7 @@ export class BridgeNode {
     this.exited = this.started
       .then(
         () => drained,
-        () => EXIT_FAILED_START,
+        () => this.#cancelLeftovers(options.rosArguments),
       )
       .finally(() => this.#close());
   }
@@ -62,34 +63,54 @@ export class BridgeNode {
   };
 
   readonly #say = (level: LogLevel, message: string, fields: object = {}): void => {
-    this.#log?.logger[level](fields, message);
-    if (level !== "info") this.#connection?.rosout(level, message);
+    this.#log?.say(level, message, fields);
   };
 
   async #start({ tree, rosArguments, leaves, observers = [] }: NodeOptions): Promise<void> {
     const say = this.#say;
-    this.#log = await openLog();
-    this.#opened.push(this.#log);
-    const connection = await connect(rosArguments, this.fail);
-    this.#connection = connection;
-    this.#opened.push(connection.transport);
-
+    const connection = await this.#keep(await connect(rosArguments, this.fail));
     const { parameters, warnings } = readParameters(connection.parameters, tree);
     for (const warning of warnings) say("warn", warning);
     connection.declareParameters(flattenParameters(parameters));
 
     const logEvents = narrate((level, message, { run, tick }) => say(level, message, { run, tick }));
-    const { transport } = connection;
-    const attached = await attach(
-      { transport, parameters, leaves, settleMs: SETTLE_MS, observers: [logEvents, ...observers] },
-      say,
-    );
+    const processId = newProcessId();
+    const wire = this.#guard(connection.transport, parameters.guardian_timeout * 1000, processId, rosArguments);
+    const options = { ...wire, parameters, leaves, processId, settleMs: SETTLE_MS };
+    const attached = await attach({ ...options, observers: [logEvents, ...observers] }, say);
     this.#opened.push(attached);
     this.#runtime = await startRuntime(attached.options);
     if (this.#earlyShutdown) this.#runtime.step({ kind: "shutdown", ...this.#earlyShutdown });
   }
 
+  async #keep(connection: Connection): Promise<Connection> {
+    this.#log = await openLog(connection);
+    this.#opened.push(this.#log, connection.transport);
+    return connection;
+  }
+
+  #guard(
+    transport: Transport,
+    timeoutMs: number,
+    processId: string,
+    rosArguments: readonly string[],
+  ): Pick<StartOptions, "transport" | "parts"> {
+    if (timeoutMs === 0) return { transport };
+    const onStall = (stalledMs: number): void => this.#runtime?.step({ kind: "stalled", stalledMs });
+    const guardian = startGuardian({ transport, timeoutMs, processId, rosArguments, onStall, say: this.#say });
+    this.#opened.push(guardian);
+    return { transport: guardian.link.transport, parts: [guardian.link.part] };
+  }
+
+  /** On a new connection, since the failure may have come before there was one, or have left it half opened. */
+  async #cancelLeftovers(rosArguments: readonly string[]): Promise<number> {
+    await this.#close();
+    // If ROS cannot be joined at all, the start has failed for that reason, and has said so.
+    const connection = await connect(rosArguments, this.fail).catch(() => undefined);
+    return connection ? cancelLeftovers((await this.#keep(connection)).transport, this.#say) : EXIT_FAILED_START;
+  }
+
   async #close(): Promise<void> {
-    for (const opened of this.#opened.toReversed()) await opened.close();
+    for (const opened of this.#opened.splice(0).reverse()) await opened.close();
   }
 }

@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { destination, type Logger, pino } from "pino";
+import { destination, pino } from "pino";
+import type { Connection } from "../adapters/rcl/connect.js";
+import type { LogLevel } from "../runtime/events.js";
 import { printable } from "../xml/diagnostic.js";
 
 const MAX_BUFFER_BYTES = 4 * 1024 * 1024;
 const FLUSH_MS = 300;
 
 export interface Log {
-  readonly logger: Logger;
+  /** `fields` go into a JSON line beside the message. */
+  say(level: LogLevel, message: string, fields?: object): void;
   /** Writes what is left, or gives up if nobody is reading. */
   close(): Promise<void>;
 }
 
-/** Logs to stderr: readable lines on a terminal, and JSON lines anywhere else. */
-export async function openLog(): Promise<Log> {
+/** Logs to stderr, as readable lines on a terminal and JSON lines anywhere else. Trouble also goes to `/rosout`. */
+export async function openLog(node: Pick<Connection, "rosout">): Promise<Log> {
   // Asynchronous and bounded, because a full pipe or a paused terminal must not hold up a cancel.
   const stream = destination({ fd: 2, sync: false, maxLength: MAX_BUFFER_BYTES });
   let isOpen = true;
@@ -23,8 +26,12 @@ export async function openLog(): Promise<Log> {
   // After SIGHUP the terminal is gone, and the drain must go on without it.
   stream.on("error", abandon);
   const format = process.stderr.isTTY ? await readableFormat() : (line: string): string => line;
+  const logger = pino({ base: undefined }, { write: (line: string) => isOpen && stream.write(format(line)) });
   return {
-    logger: pino({ base: undefined }, { write: (line: string) => isOpen && stream.write(format(line)) }),
+    say(level, message, fields = {}) {
+      logger[level](fields, message);
+      if (level !== "info") node.rosout(level, message);
+    },
     async close() {
       if (!isOpen) return;
       const closed = new Promise((resolve) => stream.once("close", resolve));
