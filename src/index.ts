@@ -10,14 +10,9 @@ import { EndpointError } from "./ros/transport.js";
 import { type Diagnostic, formatDiagnostic } from "./xml/diagnostic.js";
 import type { TreeFiles } from "./xml/tree-files.js";
 
-export { z } from "zod";
 export { TickError } from "./engine/tick-error.js";
-export { defineActionLeaf } from "./nodes/action-leaf.js";
-export { defineLeaf } from "./nodes/define-leaf.js";
-export { definePublishLeaf } from "./nodes/publish-leaf.js";
-export { defineServiceLeaf } from "./nodes/service-leaf.js";
-export { defineTopicLeaf } from "./nodes/topic-leaf.js";
-export type { Diagnostic, LeafDefinition, TickResult, TreeFiles };
+export * from "./node-api.js";
+export type { Diagnostic, TreeFiles };
 
 export interface LoadTreeOptions {
   /** Initial values of the root blackboard. */
@@ -100,6 +95,9 @@ function hostWithoutRos(clock: Clock): LeafHost {
     },
     random: Math.random,
     describe: needsRos,
+    log: (level, message) => console[level](message),
+    subscribe: needsRos,
+    serve: needsRos,
     open: needsRos,
     waitFor: needsRos,
     shared: needsRos,

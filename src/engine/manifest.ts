@@ -17,6 +17,14 @@ export interface NodeModel {
   readonly readsTopic?: boolean;
   /** Blackboard keys that the node reads without a port. */
   readonly impliedReads?: readonly string[];
+  /** What `check` says wherever the node is used. */
+  readonly warning?: string;
+  /** Ports that are another name for a port. */
+  readonly aliases?: Readonly<Record<string, string>>;
+  /** False on a leaf that must not start over after a pause, such as a payment. It then fails with `INTERRUPTED`. */
+  readonly repeatable?: boolean;
+  /** Set on a control that asks earlier children again while a later one runs, and halts it if one of them runs. */
+  readonly reactive?: boolean;
 }
 
 /** A node type that can be built. */

@@ -1,4 +1,5 @@
 import type { Blackboard, EntryState } from "./blackboard.js";
+import { copyData } from "./copy-data.js";
 import type { NodeState } from "./status.js";
 import type { Tree } from "./tree.js";
 import type { TreeNode } from "./tree-node.js";
@@ -29,7 +30,7 @@ export function takePosition(tree: Tree): TreePosition {
   const nodes: NodePosition[] = [];
   for (const { uid, state, memory, endedInPause } of tree.nodes) {
     if (memory === undefined && state === "IDLE") continue;
-    nodes.push({ uid, state, memory: copy(memory as NodePosition["memory"]), endedInPause });
+    nodes.push({ uid, state, memory: copyData(memory as NodePosition["memory"]), endedInPause });
   }
   const entries = [...tree.blackboards()].flatMap(([scope, blackboard]) => takeEntries(blackboard, scope));
   return { clockMs: tree.root.slot.context.clock.nowMs, nodes, entries };
@@ -58,18 +59,8 @@ export function restorePosition(tree: Tree, position: TreePosition): void {
     if (endedInPause !== undefined) node.endedInPause = endedInPause;
     if (node.memory === undefined || memory === undefined) continue;
     for (const field of Object.keys(node.memory)) if (!(field in memory)) Reflect.deleteProperty(node.memory, field);
-    Object.assign(node.memory, copy(memory));
+    Object.assign(node.memory, copyData(memory));
   }
   const blackboards = new Map(tree.blackboards());
   for (const entry of position.entries) blackboards.get(entry.scope)?.restore(entry.key, entry);
-}
-
-/** Many times quicker than `structuredClone`, on the small objects that nodes remember. */
-function copy<Data>(data: Data): Data {
-  if (typeof data !== "object" || data === null) return data;
-  if (Array.isArray(data)) return data.map(copy) as Data;
-  if (ArrayBuffer.isView(data)) return structuredClone(data);
-  const fields = { ...data };
-  for (const field in fields) fields[field] = copy(fields[field]);
-  return fields;
 }

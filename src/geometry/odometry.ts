@@ -1,23 +1,18 @@
-import type { LeafHost } from "../nodes/host.js";
+import type { SharedContext } from "../nodes/host.js";
 import type { Point2D } from "./pose.js";
 
 const WINDOW_S = 0.3;
 
 /** A `SharedState` of the robot's speed in metres a second: as in Nav2, the mean of the last 0.3 s of its odometry. */
-export function smoothedSpeed(host: LeafHost): () => number {
+export function smoothedSpeed(host: SharedContext): () => number {
   let recent: { readonly heardS: number; readonly velocity: Point2D }[] = [];
-  const topic = host.open({
-    kind: "subscription",
-    type: "nav_msgs/msg/Odometry",
-    name: host.robot.odomTopic,
-    qos: "match",
-    delivery: "latest",
-  });
-  host.listen(topic, ({ twist }) => {
-    // A scenario's message has only the fields that its author wrote.
-    const velocity = { x: 0, y: 0, ...(twist as { twist?: { linear?: Point2D } } | undefined)?.twist?.linear };
-    recent = recent.filter(({ heardS }) => Math.abs(host.nowS - heardS) <= WINDOW_S);
-    recent.push({ heardS: host.nowS, velocity });
+  host.subscribe("nav_msgs/msg/Odometry", host.robot.odomTopic, {
+    onMessage({ twist }) {
+      // A scenario's message has only the fields that its author wrote.
+      const velocity = { x: 0, y: 0, ...(twist as { twist?: { linear?: Point2D } } | undefined)?.twist?.linear };
+      recent = recent.filter(({ heardS }) => Math.abs(host.nowS - heardS) <= WINDOW_S);
+      recent.push({ heardS: host.nowS, velocity });
+    },
   });
   const mean = (axis: "x" | "y"): number =>
     recent.reduce((sum, { velocity }) => sum + velocity[axis] / recent.length, 0);

@@ -1,8 +1,8 @@
 import type { FailureReason } from "../goals/failure-reason.js";
 import type { Call } from "../goals/service-calls.js";
 import type { LeafHost } from "../nodes/host.js";
-import type { ServiceClient } from "../nodes/leaf.js";
 import { timedOut } from "../nodes/ros-leaf.js";
+import type { ServiceClient } from "../nodes/service-client.js";
 import type { Message } from "../ros/message.js";
 
 const PERIOD_S = 0.2;

@@ -1,4 +1,5 @@
 import { reservedPort } from "./leaf-names.js";
+import { requirePlainData } from "./memory.js";
 import { suggest } from "./suggest.js";
 
 /** What each key of a leaf's spec holds. A `?` marks one that may be left out. */
@@ -11,29 +12,49 @@ const RULES = {
   seconds: ["a number of seconds", (value: unknown) => typeof value === "function" || (value as number) > 0],
   type: ['{ type: "package/kind/Name" }', (value: unknown) => typeof Object(value).type === "string"],
   ports: ["an object of zod schemas", (value: unknown) => typeof value === "object" && !Array.isArray(value)],
+  data: ["an object of plain data", (value: unknown) => value?.constructor === Object],
+  keys: ["a list of keys", (value: unknown) => Array.isArray(value) && value.every((key) => typeof key === "string")],
+  qos: ["a QoS", (value: unknown) => typeof value === "string" || typeof value === "object"],
+  kind: ['"action" or "condition"', (value: unknown) => value === "action" || value === "condition"],
+  count: ["a whole number", (value: unknown) => Number.isInteger(value) && (value as number) >= 0],
+  range: ["{ min, max }", (value: unknown) => Object(value).min >= 1 && Object(value).max >= Object(value).min],
 } as const;
 
-const BASICS: SpecRules = { id: "text", description: "text?", inputs: "ports?", outputs: "ports?" };
+const BASICS: SpecRules = {
+  id: "text",
+  description: "text?",
+  inputs: "ports?",
+  outputs: "ports?",
+  memory: "data?",
+  impliedReads: "keys?",
+  warning: "text?",
+};
 
-export const NOT_ASYNC = "a leaf never awaits. To wait, yield from a generator function, once for each tick";
+export const LEAF_RULES: SpecRules = { kind: "kind?", rerun: "flag?", repeatable: "flag?", readsTopic: "flag?" };
+
+export const NOT_ASYNC =
+  "a leaf never awaits. To wait, yield from a generator function, once for each tick, or use defineAsyncLeaf";
 
 /** Throws if a spec is wrong. Plugins are plain JavaScript, where no compiler has looked at it. */
-export function checkSpec(spec: object, ownRules: SpecRules): void {
+export function checkSpec(spec: object, ownRules: SpecRules, what = "leaf"): void {
   const given: Readonly<Record<string, unknown>> = Object(spec);
   const rules = { ...BASICS, ...ownRules };
   const refuse = (problem: string): never => {
-    throw new TypeError(`the leaf ${typeof given.id === "string" ? given.id : "with no id"}: ${problem}`);
+    throw new TypeError(`the ${what} ${typeof given.id === "string" ? given.id : "with no id"}: ${problem}`);
   };
   for (const key of Object.keys(given)) {
     if (!Object.hasOwn(rules, key)) refuse(`"${key}" is not a setting: ${suggest(key, Object.keys(rules))}`);
   }
   for (const [key, rule] of Object.entries(rules)) {
     const value = given[key];
-    if (value === undefined && rule.endsWith("?")) continue;
+    // A leaf whose tree names its server or topic needs no name of its own.
+    const isOptional = rule.endsWith("?") || (given.namePort !== undefined && (key === "server" || key === "topic"));
+    if (value === undefined && isOptional) continue;
     const [wanted, fits] = RULES[rule.replace("?", "") as keyof typeof RULES];
     if (!fits(value)) refuse(`"${key}" ${value === undefined ? "is missing. It must" : "must"} be ${wanted}`);
     if (isAsync(value)) refuse(`"${key}" is async, but ${NOT_ASYNC}`);
   }
+  if (given.memory) requirePlainData(given.memory);
   for (const [port, schema] of [given.inputs, given.outputs].flatMap((ports) => Object.entries(Object(ports)))) {
     const problem = reservedPort(port);
     if (problem) refuse(`a port cannot be named "${port}": ${problem}`);

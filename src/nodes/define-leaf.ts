@@ -1,32 +1,37 @@
 import { z } from "zod";
+import { copyData } from "../engine/copy-data.js";
 import type { NodeModel } from "../engine/manifest.js";
-import { inout, input, output, type Port } from "../engine/ports.js";
 import type { TickResult } from "../engine/status.js";
 import { type NodeSetup, PortError, TreeNode } from "../engine/tree-node.js";
+import { showValue } from "../engine/values.js";
 import { SendError } from "../ros/conform.js";
 import { EndpointError } from "../ros/transport.js";
-import { checkSpec, isAsync, NOT_ASYNC } from "./check-spec.js";
+import { BoundContext } from "./bound-context.js";
+import { checkSpec, isAsync, LEAF_RULES, NOT_ASYNC } from "./check-spec.js";
 import type { LeafHost } from "./host.js";
-import type { Ending, HostedLeaf, Leaf, Shape, Steps } from "./leaf.js";
-import { LeafContext } from "./leaf-context.js";
+import type { Ending, HostedLeaf, None, Shape, Steps } from "./leaf.js";
+import type { NodeContext } from "./node-context.js";
+import { type LeafDefinition, modelOf, type NodeBasics } from "./node-definition.js";
+import { pluginLine, withPluginLine } from "./plugin-line.js";
 
-/** A node type that needs the runtime. */
-export interface LeafDefinition extends NodeModel {
-  create(setup: NodeSetup, host: LeafHost): TreeNode;
-}
+export type { LeafDefinition };
 
-/** What every kind of leaf declares. A name among both the inputs and the outputs is one port that goes both ways. */
-export interface LeafBasics<Inputs extends Shape, Outputs extends Shape> {
-  readonly id: string;
-  readonly description?: string;
-  readonly inputs?: Inputs;
-  readonly outputs?: Outputs;
-}
-
-export interface LeafSpec<Inputs extends Shape, Outputs extends Shape, Context = Leaf<Inputs, Outputs>>
-  extends LeafBasics<Inputs, Outputs> {
-  /** A condition runs again on every tick. An action, the default, keeps its result until its parent resets it. */
+/** What every kind of leaf may declare. */
+export interface LeafBasics<Inputs extends Shape, Outputs extends Shape, Memory extends object = None>
+  extends NodeBasics<Inputs, Outputs, Memory>,
+    Pick<NodeModel, "repeatable" | "readsTopic"> {
+  /** A condition runs again on every tick. An action keeps its result until its parent resets it. */
   readonly kind?: "action" | "condition";
+  /** Makes an action start again when it is ticked after it has finished, as under a PipelineSequence. */
+  readonly rerun?: boolean;
+}
+
+export interface LeafSpec<
+  Inputs extends Shape,
+  Outputs extends Shape,
+  Memory extends object = None,
+  Context = NodeContext<Inputs, Outputs, Memory>,
+> extends LeafBasics<Inputs, Outputs, Memory> {
   /**
    * Called when a tree is built, which is the time to open endpoints. It returns what runs each time the leaf starts:
    * a plain function, or a generator function that yields once for each tick of RUNNING.
@@ -34,79 +39,86 @@ export interface LeafSpec<Inputs extends Shape, Outputs extends Shape, Context =
   create(leaf: Context): () => Ending | Steps;
 }
 
-/** What `check` may know of a built-in leaf besides its ports. */
-type Hints = Pick<NodeModel, "readsTopic" | "impliedReads">;
-
 const STILL_RUNNING = Symbol("still running");
 const ERROR_PORT = z.string().describe("The code of the failure, or empty on success");
 
 /** Defines a leaf of any kind. It is synchronous: it may not await, read a clock or do I/O of its own. */
-export function defineLeaf<Inputs extends Shape = Record<never, never>, Outputs extends Shape = Record<never, never>>(
-  spec: LeafSpec<Inputs, Outputs>,
+export function defineLeaf<Inputs extends Shape = None, Outputs extends Shape = None, Memory extends object = None>(
+  spec: LeafSpec<Inputs, Outputs, Memory>,
 ): LeafDefinition {
-  checkSpec(spec, { kind: "text?", create: "function" });
-  if (![undefined, "action", "condition"].includes(spec.kind)) {
-    throw new TypeError(`the leaf ${spec.id}: "kind" must be "action" or "condition"`);
-  }
-  return defineHostedLeaf(spec);
+  checkSpec(spec, { ...LEAF_RULES, create: "function" });
+  return leafDefinition(spec);
 }
 
-export function defineHostedLeaf<
-  Inputs extends Shape = Record<never, never>,
-  Outputs extends Shape = Record<never, never>,
->(spec: LeafSpec<Inputs, Outputs, HostedLeaf<Inputs, Outputs>> & Hints): LeafDefinition {
-  const { id, kind = "action", description = "", readsTopic, impliedReads } = spec;
-  const ports = new Map<string, Port>(Object.entries(spec.inputs ?? {}).map(([name, type]) => [name, input(type)]));
-  for (const [name, type] of Object.entries<z.ZodType>({ ...spec.outputs, error: ERROR_PORT })) {
-    const read = ports.get(name);
-    ports.set(name, read ? inout(read.schema) : output(type));
-  }
+export function defineHostedLeaf<Inputs extends Shape = None, Outputs extends Shape = None>(
+  spec: LeafSpec<Inputs, Outputs, None, HostedLeaf<Inputs, Outputs>>,
+): LeafDefinition {
+  return leafDefinition(spec);
+}
+
+/** What the `define...Leaf` functions share, once each has checked its own spec. */
+export function leafDefinition<Inputs extends Shape, Outputs extends Shape, Memory extends object>(
+  spec: LeafSpec<Inputs, Outputs, Memory, BoundContext<Inputs, Outputs, Memory>> & Pick<NodeModel, "aliases">,
+): LeafDefinition {
+  const { kind = "action", repeatable, readsTopic, aliases } = spec;
+  const definedAt = pluginLine();
   return {
-    id,
-    kind,
-    description,
-    ports: Object.fromEntries(ports),
-    readsTopic,
-    impliedReads,
-    create: (setup, host) => new LeafNode(setup, host, spec.create),
+    ...modelOf({ ...spec, outputs: { ...spec.outputs, error: ERROR_PORT } }, kind),
+    ...{ repeatable, readsTopic, aliases },
+    create: (setup, host) => new LeafNode(setup, host, spec as AnyLeafSpec, definedAt),
   };
 }
 
-class LeafNode<Inputs extends Shape, Outputs extends Shape> extends TreeNode {
-  readonly #context: LeafContext<Inputs, Outputs>;
+type AnyLeafSpec = LeafSpec<Shape, Shape, object, BoundContext>;
+
+/** Ours, beside the fields that the leaf declares. */
+interface LeafMemory {
+  /** Set while the leaf is RUNNING. */
+  $startedS?: number | null;
+}
+
+class LeafNode extends TreeNode {
+  override readonly memory: LeafMemory;
+  readonly #context: BoundContext;
   readonly #start: () => Ending | Steps;
+  readonly #definedAt: string | undefined;
   #steps: Steps | undefined;
 
-  constructor(setup: NodeSetup, host: LeafHost, create: (leaf: LeafContext<Inputs, Outputs>) => () => Ending | Steps) {
+  constructor(setup: NodeSetup, host: LeafHost, spec: AnyLeafSpec, definedAt: string | undefined) {
     super(setup);
-    this.slot.isStateful = setup.model.kind === "action";
-    this.#context = new LeafContext(this, setup, host);
-    this.#start = create(this.#context);
-    const { id } = setup.model;
-    if (typeof this.#start !== "function") throw new TypeError(`the leaf ${id}: "create" must return a function`);
-    if (isAsync(this.#start))
-      throw new TypeError(`the leaf ${id}: "create" returns an async function, but ${NOT_ASYNC}`);
+    this.memory = copyData(spec.memory ?? {});
+    this.slot.isStateful = setup.model.kind === "action" && !spec.rerun;
+    this.#definedAt = definedAt;
+    this.#context = new BoundContext(this, host);
+    this.#start = spec.create(this.#context);
+    const leaf = `the leaf ${spec.id}${definedAt ? ` (${definedAt})` : ""}`;
+    if (typeof this.#start !== "function") throw new TypeError(`${leaf}: "create" must return a function`);
+    if (isAsync(this.#start)) throw new TypeError(`${leaf}: "create" returns an async function, but ${NOT_ASYNC}`);
+  }
+
+  override onResume(): void {
+    this.#context.resume();
   }
 
   protected override onTick(): TickResult {
-    const ending = this.#advance();
-    if (ending === STILL_RUNNING) return "RUNNING";
-    this.#steps = undefined;
-    this.#context.releaseAll();
-    if (ending !== "SUCCESS" && typeof ending?.code !== "string") {
-      throw new Error(
-        'it must return "SUCCESS" or { code, message }, at once or from a generator, and cannot be async',
-      );
+    try {
+      const ending = this.#advance();
+      this.#context.endTick();
+      if (ending !== STILL_RUNNING) return this.#end(ending);
+      this.memory.$startedS = this.#context.startedS;
+      return "RUNNING";
+    } catch (error) {
+      throw withPluginLine(error, this.#definedAt);
     }
-    this.#context.write({ error: ending === "SUCCESS" ? "" : ending.code });
-    return ending === "SUCCESS" ? ending : this.fail(ending.code, ending.message, this.#context.lastRead);
   }
 
   protected override onHalt(): void {
     const steps = this.#steps;
-    this.#steps = undefined;
+    this.#forgetStart();
     try {
       steps?.return("SUCCESS");
+    } catch (error) {
+      throw withPluginLine(error, this.#definedAt);
     } finally {
       this.#context.releaseAll();
     }
@@ -116,6 +128,9 @@ class LeafNode<Inputs extends Shape, Outputs extends Shape> extends TreeNode {
     try {
       if (this.#steps === undefined) {
         this.#context.lastRead = undefined;
+        // A saved position keeps a leaf's memory, but not its generator.
+        this.#context.isResumed = typeof this.memory.$startedS === "number";
+        this.#context.startedS = this.memory.$startedS ?? this.#context.elapsedS;
         const started = this.#start();
         if (!isSteps(started)) return started;
         this.#steps = started;
@@ -126,16 +141,26 @@ class LeafNode<Inputs extends Shape, Outputs extends Shape> extends TreeNode {
       if (error instanceof PortError || error instanceof EndpointError || error instanceof SendError) {
         return { code: "BAD_INPUT", message: error.message };
       }
-      throw withPluginLine(error);
+      throw error;
     }
   }
-}
 
-/** Only the file's own name, so that a recording replays from another folder. */
-function withPluginLine(error: unknown): unknown {
-  if (!(error instanceof Error)) return error;
-  const place = /^ +at (?!.*node_modules).*\/([^/]+\.mjs:\d+)/m.exec(error.stack ?? "")?.[1];
-  return place ? new Error(`${error.message} (${place})`, { cause: error }) : error;
+  #forgetStart(): void {
+    this.#steps = undefined;
+    if (this.memory.$startedS !== undefined) this.memory.$startedS = null;
+  }
+
+  #end(ending: Ending): TickResult {
+    this.#forgetStart();
+    this.#context.releaseAll();
+    if (ending !== "SUCCESS" && typeof ending?.code !== "string") {
+      throw new Error(
+        `it returned ${showValue(ending)}, but it must return "SUCCESS" or { code, message }, at once or from a generator, and cannot be async. For RUNNING, yield`,
+      );
+    }
+    this.#context.write({ error: ending === "SUCCESS" ? "" : ending.code });
+    return ending === "SUCCESS" ? ending : this.fail(ending.code, ending.message, this.#context.lastRead);
+  }
 }
 
 function isSteps(started: Ending | Steps): started is Steps {

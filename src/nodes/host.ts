@@ -18,27 +18,55 @@ export interface RobotSettings {
   readonly goalUpdaterTopic: string;
 }
 
-/** Makes state that many leaves share and that outlives runs, such as the TF buffer. It is called once. */
-export type SharedState<State> = (host: LeafHost) => State;
+export type LogLevel = "info" | "warn" | "error";
 
-/** What the runtime gives to leaves. Nothing here blocks, and nothing leaves before the tick is over. */
-export interface LeafHost {
+export interface TopicReader {
+  readonly name: string;
+  readonly latest: Heard | undefined;
+}
+
+export interface SubscriptionOptions {
+  /** Unless given, it hears best-effort, reliable and latched publishers alike. */
+  readonly qos?: Extract<Endpoint, { kind: "subscription" }>["qos"] | undefined;
+  /** `latest`, the default, takes only the newest message before each tick. */
+  readonly delivery?: "latest" | "every";
+  /** Called for each message that is taken, between ticks and between runs too. */
+  onMessage?(message: Message): void;
+}
+
+/** Makes state that many nodes share and that outlives runs, such as the TF buffer. It is called once. */
+export type SharedState<State> = (context: SharedContext) => State;
+
+/** What shared state is made with. */
+export interface SharedContext {
+  /** The node's parameters. */
   readonly robot: RobotSettings;
-  /** ROS seconds, frozen during a tick. */
+  /** ROS time in seconds, for stamps. It stands still during a tick, and can step back between two. */
   readonly nowS: number;
+  log(level: LogLevel, message: string): void;
+  /** The fields of an installed type, such as `nav2_msgs/action/Spin_Goal`. */
+  describe(type: string): MessageSchema | undefined;
+  /** The one state that this function makes. */
+  shared<State>(create: SharedState<State>): State;
+  /** Holds runs back, for the first seconds after a load, while `missing` names something. */
+  waitFor(missing: () => string | undefined): void;
+  subscribe(type: string, name: string, options?: SubscriptionOptions): TopicReader;
+  /** Offers a service, for as long as the process lives. */
+  serve(type: string, name: string, respond: (request: Message) => Message): void;
+  /** Hears when ROS time jumps back, which makes every stamp so far meaningless. */
+  onClockJump(listener: () => void): void;
+}
+
+/** What the runtime gives to nodes. Nothing here blocks, and nothing leaves before the tick is over. */
+export interface LeafHost extends SharedContext {
   readonly steadyMs: number;
   /** Between 0 and 1, and the same again in a replay. */
   random(): number;
-  describe(type: string): MessageSchema | undefined;
   /** Opens an endpoint by the name that a user wrote, and returns its full name. Throws an `EndpointError`. */
   open(endpoint: Endpoint): string;
-  /** Holds runs back, for the first seconds after a load, while `missing` names something. */
-  waitFor(missing: () => string | undefined): void;
-  shared<State>(create: SharedState<State>): State;
+  shared<State>(create: (host: LeafHost) => State): State;
   /** For shared state: hears every message of an open subscription. */
   listen(topic: string, listener: (message: Message) => void): void;
-  /** For shared state: hears when simulated time jumps back, which makes every stamp so far meaningless. */
-  onClockJump(listener: () => void): void;
   latest(topic: string): Heard | undefined;
   publish(topic: string, message: Message): void;
   requestGoal(request: GoalRequest): Ticket;

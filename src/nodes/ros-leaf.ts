@@ -7,33 +7,22 @@ import { requireObject } from "./check-spec.js";
 import type { RobotSettings } from "./host.js";
 import type { Ending, Shape, Values } from "./leaf.js";
 
-/** True to succeed. False fails with `CONDITION_FALSE`, and so does a text, which says why. */
-export type Requirement<Answer, Inputs extends Shape> = (answer: Answer, inputs: Values<Inputs>) => boolean | string;
+/** True to succeed. False fails with `CONDITION_FALSE`, and so does a text, which says why. A reason has its own code. */
+export type Judgement = boolean | string | FailureReason;
 
 /** Makes what a leaf sends. `now` is the ROS time, for a header. */
-export type Compose<Inputs extends Shape, Sent> = (inputs: Values<Inputs>, now: Stamp, robot: RobotSettings) => Sent;
+export type Compose<Inputs extends Shape, Sent, Leaf> = (
+  inputs: Values<Inputs>,
+  now: Stamp,
+  robot: RobotSettings,
+  leaf: Leaf,
+) => Sent;
 
 /** ROS seconds: fixed, or taken from the leaf's inputs. */
 export type Seconds<Inputs extends Shape> = number | ((inputs: Values<Inputs>) => number);
 
 export function secondsFor<Inputs extends Shape>(seconds: Seconds<Inputs>, inputs: Values<Inputs>): number {
   return typeof seconds === "function" ? seconds(inputs) : seconds;
-}
-
-/** Adds the port that lets a tree aim a leaf at another server or topic. */
-export function withNamePort<Inputs extends Shape, Name extends string>(
-  inputs: Inputs | undefined,
-  port: Name,
-  schema: z.ZodString,
-  defaultName: string,
-): Inputs & Record<Name, z.ZodDefault<z.ZodString>> {
-  return {
-    ...inputs,
-    [port]: schema
-      .min(1)
-      .default(defaultName)
-      .describe(schema.description ?? ""),
-  } as never;
 }
 
 /** Checks a message against a leaf's own schema, if it has one. A mismatch fails the leaf with `BAD_INPUT`. */
@@ -51,7 +40,8 @@ export function parseOutgoing(schema: z.ZodType | undefined, message: unknown, p
 }
 
 /** Decides on an answer, given what the leaf's requirement, if it has one, made of it. */
-export function judgeAnswer(source: string, answer: Message, met: boolean | string | undefined): Ending {
+export function judgeAnswer(source: string, answer: Message, met: Judgement | undefined): Ending {
+  if (typeof met === "object" && typeof met.code === "string") return met;
   if (met === true || (met === undefined && answer.success !== false)) return "SUCCESS";
   const why = met === undefined ? "success is false" : met || "the leaf's condition is false";
   return { code: "CONDITION_FALSE", message: `${source}: ${why}${serverSaid(answer)}.` };

@@ -1,78 +1,101 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Message } from "../ros/message.js";
 import { toStamp } from "../ros/time.js";
-import { checkSpec, type SpecRules } from "./check-spec.js";
-import { defineHostedLeaf, type LeafBasics, type LeafDefinition } from "./define-leaf.js";
-import type { Shape, Steps, Values } from "./leaf.js";
+import { checkSpec, LEAF_RULES, type SpecRules } from "./check-spec.js";
+import { type LeafBasics, type LeafDefinition, leafDefinition } from "./define-leaf.js";
+import type { Ending, None, Shape, Steps, Values } from "./leaf.js";
+import { type NamePortSpec, namePort } from "./name-port.js";
+import type { NodeContext } from "./node-context.js";
 import {
   type Compose,
+  type Judgement,
   judgeAnswer,
   parseMessage,
   parseOutgoing,
-  type Requirement,
   type Seconds,
   secondsFor,
-  timedOut,
-  withNamePort,
 } from "./ros-leaf.js";
+import { DEFAULT_TIMEOUT_S, type ServiceClient } from "./service-client.js";
+import { ServiceGuard } from "./service-guard.js";
 
-export interface ServiceLeafSpec<Inputs extends Shape, Outputs extends Shape, Request, Response>
-  extends LeafBasics<Inputs, Outputs> {
+export { DEFAULT_TIMEOUT_S };
+
+export interface ServiceLeafSpec<
+  Inputs extends Shape,
+  Outputs extends Shape,
+  Request,
+  Response,
+  Memory extends object = None,
+  Leaf = NodeContext<Inputs, Outputs, Memory>,
+> extends LeafBasics<Inputs, Outputs, Memory>,
+    NamePortSpec {
   /** A ROS service type. The schemas give TypeScript its types, and check what is sent and received. */
   readonly service: {
     readonly type: string;
     readonly request?: z.ZodType<unknown, Request>;
     readonly response?: z.ZodType<Response>;
   };
-  /** The port `server_name` overrides it. */
-  readonly server: string;
-  /** ROS seconds to wait for the response, once the request has left. */
+  /** The port `server_name` overrides it. It may be left out beside `namePort`. */
+  readonly server?: string;
+  /** Seconds to wait for the response, once the request has left. */
   readonly timeoutS?: Seconds<Inputs>;
-  readonly toRequest?: Compose<Inputs, Request>;
-  onResponse?(response: Response): Partial<Values<Outputs>>;
+  /** Called first. An ending that it gives is the leaf's, and nothing is sent. */
+  onStart?(inputs: Values<Inputs>, leaf: Leaf): Ending | undefined;
+  readonly toRequest?: Compose<Inputs, Request, Leaf>;
+  onResponse?(response: Response, leaf: Leaf): Partial<Values<Outputs>>;
   /** Without it, a response whose `success` field is false fails. */
-  readonly succeedIf?: Requirement<Response, Inputs>;
+  succeedIf?(response: Response, inputs: Values<Inputs>): Judgement;
 }
 
-export const DEFAULT_TIMEOUT_S = 5;
 const RULES: SpecRules = {
+  ...LEAF_RULES,
   service: "type",
   server: "text",
+  namePort: "text?",
   timeoutS: "seconds?",
+  onStart: "function?",
   toRequest: "function?",
   onResponse: "function?",
   succeedIf: "function?",
 };
-const SERVER_NAME = z.string().describe("The service's name");
 
-/** Defines a leaf that calls a service once. A request that has left cannot be taken back by a halt. */
+/**
+ * Defines a leaf that calls a service once. A request that has left cannot be taken back by a halt. Where RUNNING would
+ * halt the branch that the leaf guards, it repeats its last answer while it asks again.
+ */
 export function defineServiceLeaf<
-  Inputs extends Shape = Record<never, never>,
-  Outputs extends Shape = Record<never, never>,
+  Inputs extends Shape = None,
+  Outputs extends Shape = None,
   Request = Message,
   Response = Message,
->(spec: ServiceLeafSpec<Inputs, Outputs, Request, Response>): LeafDefinition {
+  Memory extends object = None,
+>(spec: ServiceLeafSpec<Inputs, Outputs, Request, Response, Memory>): LeafDefinition {
   checkSpec(spec, RULES);
   const { service } = spec;
-  return defineHostedLeaf({
+  const name = namePort(spec, "service", spec.server);
+  return leafDefinition({
     ...spec,
-    inputs: withNamePort(spec.inputs, "server_name", SERVER_NAME, spec.server),
+    ...name.ports,
     create(leaf) {
-      leaf.service(service.type, leaf.literal("server_name") ?? spec.server);
-      return function* (): Steps {
-        const inputs = leaf.read();
-        const client = leaf.service(service.type, inputs.server_name);
+      const fixedName = name.fixed(leaf) ?? spec.server;
+      if (fixedName !== undefined) leaf.service(service.type, fixedName);
+
+      function* ask(client: ServiceClient, inputs: Values<Inputs>): Steps {
+        const request = spec.toRequest ? spec.toRequest(inputs, toStamp(leaf.nowS), leaf.robot, leaf) : {};
         const timeoutS = secondsFor(spec.timeoutS ?? DEFAULT_TIMEOUT_S, inputs);
-        const request = spec.toRequest ? spec.toRequest(inputs, toStamp(leaf.nowS), leaf.robot) : {};
-        const call = client.call(parseOutgoing(service.request, request, "request"));
-        for (let sentS = leaf.nowS; call.response === undefined; yield) {
-          if (call.trouble) return call.trouble;
-          if (call.sentMs === undefined) sentS = leaf.nowS;
-          else if (leaf.nowS - sentS >= timeoutS) return timedOut(`${client.name} did not answer`, timeoutS);
-        }
-        const response = parseMessage(service.response, call.response, "response");
-        if (spec.onResponse) leaf.write(spec.onResponse(response));
-        return judgeAnswer(client.name, call.response, spec.succeedIf && (spec.succeedIf(response, inputs) ?? false));
+        const answer = yield* client.ask(parseOutgoing(service.request, request, "request"), timeoutS);
+        if (!("response" in answer)) return answer;
+        const response = parseMessage(service.response, answer.response, "response");
+        if (spec.onResponse) leaf.write(spec.onResponse(response, leaf));
+        return judgeAnswer(client.name, answer.response, spec.succeedIf && (spec.succeedIf(response, inputs) ?? false));
+      }
+
+      const guard = new ServiceGuard(leaf);
+      return () => {
+        const inputs = leaf.read();
+        const early = spec.onStart?.(inputs, leaf);
+        if (early) return guard.settle(early);
+        return guard.answer(leaf.service(service.type, name.of(inputs)), (client) => ask(client, inputs));
       };
     },
   });

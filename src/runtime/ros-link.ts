@@ -3,7 +3,7 @@ import { Ledger } from "../goals/ledger.js";
 import type { GoalRequest, Ticket } from "../goals/ledger-entry.js";
 import { ServerPresence } from "../goals/server-presence.js";
 import { type Call, ServiceCalls } from "../goals/service-calls.js";
-import type { Heard, LeafHost, RobotSettings, SharedState } from "../nodes/host.js";
+import type { Heard, LeafHost, LogLevel, RobotSettings, SubscriptionOptions, TopicReader } from "../nodes/host.js";
 import type { Message, MessageSchema } from "../ros/message.js";
 import type { Clocks, Command, Endpoint, RosEvent, Transport } from "../ros/transport.js";
 import { type Emit, summariseGoal } from "./events.js";
@@ -40,7 +40,8 @@ export class RosLink implements LeafHost {
   readonly #latest = new Map<string, Heard>();
   readonly #listeners = new Map<string, ((message: Message) => void)[]>();
   readonly #jumpListeners: (() => void)[] = [];
-  readonly #sharedStates = new Map<SharedState<unknown>, unknown>();
+  readonly #sharedStates = new Map<unknown, unknown>();
+  readonly #services = new Map<string, (request: Message) => Message>();
   readonly #outbox: Command[] = [];
   #needs: Needs | undefined;
   #seed: number;
@@ -77,6 +78,9 @@ export class RosLink implements LeafHost {
     if (event.kind === "message") {
       this.#latest.set(event.topic, { message: event.message, receivedS: this.nowS });
       for (const listener of this.#listeners.get(event.topic) ?? []) listener(event.message);
+    } else if (event.kind === "request") {
+      const response = this.#services.get(event.service)?.(event.request);
+      if (response) this.#outbox.push({ kind: "respond", requestId: event.requestId, response });
     } else if (event.kind === "server") {
       const loss = this.discovery.update(event, this.steadyMs);
       if (loss) this.ledger.loseServer(event.server, loss, this.steadyMs);
@@ -155,9 +159,30 @@ export class RosLink implements LeafHost {
     return this.#transport.describe(type);
   }
 
-  shared<State>(create: SharedState<State>): State {
+  shared<State>(create: (host: LeafHost) => State): State {
     if (!this.#sharedStates.has(create)) this.#sharedStates.set(create, create(this));
     return this.#sharedStates.get(create) as State;
+  }
+
+  log(level: LogLevel, message: string): void {
+    this.#emit({ kind: "log", level, message });
+  }
+
+  subscribe(type: string, name: string, options: SubscriptionOptions = {}): TopicReader {
+    const { qos = "match", delivery = "latest", onMessage } = options;
+    const topic = this.open({ kind: "subscription", type, name, qos, delivery });
+    if (onMessage) this.listen(topic, onMessage);
+    const link = this;
+    return {
+      name: topic,
+      get latest() {
+        return link.latest(topic);
+      },
+    };
+  }
+
+  serve(type: string, name: string, respond: (request: Message) => Message): void {
+    this.#services.set(this.open({ kind: "serviceServer", type, name }), respond);
   }
 
   listen(topic: string, listener: (message: Message) => void): void {

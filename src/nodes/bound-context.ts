@@ -1,0 +1,204 @@
+import type { PortReader, PortWriter } from "../engine/bound-ports.js";
+import type { Clock } from "../engine/clock.js";
+import type { NodeState } from "../engine/status.js";
+import type { NodeSetup, TreeNode } from "../engine/tree-node.js";
+import { awaitRobotPose, type TfBuffer, tfBuffer } from "../geometry/tf-buffer.js";
+import type { Ticket } from "../goals/ledger-entry.js";
+import type { Call } from "../goals/service-calls.js";
+import { conform } from "../ros/conform.js";
+import type { Message, MessageSchema } from "../ros/message.js";
+import { type ActionClient, actionClient } from "./action-client.js";
+import { requireObject } from "./check-spec.js";
+import { guardedWork } from "./guarded-work.js";
+import type { LeafHost, LogLevel, RobotSettings, SharedState, TopicReader } from "./host.js";
+import type { Shape, Values } from "./leaf.js";
+import { requirePlainData } from "./memory.js";
+import type { NodeContext } from "./node-context.js";
+import { type ServiceClient, serviceClient } from "./service-client.js";
+
+/** A sum of tick periods can fall short of its exact value by a rounding error. */
+const ROUNDING_S = 1e-9;
+
+/** Binds one node's ports, and keeps the goals and calls that it has started. */
+export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = Shape, Memory extends object = object>
+  implements NodeContext<Inputs, Outputs, Memory>
+{
+  readonly host: LeafHost;
+  readonly treeNode: TreeNode;
+  readonly tickets = new Set<Ticket>();
+  readonly calls = new Set<Call>();
+  /** What `read` last gave, for the reason of a failure. */
+  lastRead: Values<Inputs> | undefined;
+  isResumed = false;
+  startedS = 0;
+  readonly #setup: NodeSetup;
+  readonly #clock: Clock;
+  readonly #readers = new Map<string, PortReader>();
+  readonly #writers = new Map<string, PortWriter>();
+  readonly #resumeListeners: (() => void)[] = [];
+  #hasWakeTime = false;
+
+  constructor(node: TreeNode, host: LeafHost) {
+    const { setup } = node.slot;
+    this.host = host;
+    this.treeNode = node;
+    this.#setup = setup;
+    this.#clock = setup.context.clock;
+    const { ports, aliases = {} } = setup.model;
+    for (const [name, { direction }] of Object.entries(ports)) {
+      if (Object.hasOwn(aliases, name)) continue;
+      if (direction !== "output") this.#readers.set(name, setup.input(name));
+      if (direction !== "input") this.#writers.set(name, setup.output(name));
+    }
+    for (const [alias, name] of Object.entries(aliases)) {
+      if (setup.attribute(alias) && !this.has(name)) this.#readers.set(name, setup.input(alias));
+    }
+  }
+
+  get memory(): Memory {
+    return this.treeNode.memory as Memory;
+  }
+
+  set memory(_: Memory) {
+    throw new Error("it replaced its memory. Change the fields instead, as in node.memory.count = 0");
+  }
+
+  get state(): NodeState {
+    return this.treeNode.state;
+  }
+
+  get guardsRunningWork(): boolean {
+    return guardedWork(this.treeNode.slot) !== undefined;
+  }
+
+  get nowS(): number {
+    return this.host.nowS;
+  }
+
+  get elapsedS(): number {
+    return this.#clock.nowMs / 1000;
+  }
+
+  get robot(): RobotSettings {
+    return this.host.robot;
+  }
+
+  wakeAt(elapsedS: number): void {
+    this.#hasWakeTime = true;
+    this.#clock.wakeAt((elapsedS - ROUNDING_S) * 1000);
+  }
+
+  isDue(elapsedS: number): boolean {
+    if (this.elapsedS >= elapsedS - ROUNDING_S) return true;
+    this.wakeAt(elapsedS);
+    return false;
+  }
+
+  onResume(listener: () => void): void {
+    this.#resumeListeners.push(listener);
+  }
+
+  random(): number {
+    return this.host.random();
+  }
+
+  log(level: LogLevel, message: string): void {
+    this.host.log(level, `${this.treeNode.name}: ${message}`);
+  }
+
+  describe(type: string): MessageSchema | undefined {
+    return this.host.describe(type);
+  }
+
+  shared<State>(create: SharedState<State>): State {
+    return this.host.shared(create);
+  }
+
+  waitFor(missing: () => string | undefined): void {
+    this.host.waitFor(missing);
+  }
+
+  read(): Values<Inputs> {
+    const values: Record<string, unknown> = {};
+    for (const [name, reader] of this.#readers) values[name] = reader.read();
+    this.lastRead = values as Values<Inputs>;
+    return this.lastRead;
+  }
+
+  tryRead<Name extends keyof Inputs & string>(name: Name): Values<Inputs>[Name] | undefined {
+    const reader = this.#readers.get(name);
+    if (!reader) throw new Error(`it read "${name}", which is not one of its inputs`);
+    return reader.tryRead() as Values<Inputs>[Name] | undefined;
+  }
+
+  readKey(key: string): unknown {
+    return this.#setup.blackboard.get(key);
+  }
+
+  write(outputs: Readonly<Record<string, unknown>>): void {
+    requireObject(outputs, "its outputs");
+    for (const [name, value] of Object.entries(outputs)) {
+      const writer = this.#writers.get(name);
+      if (!writer) throw new Error(`it wrote "${name}", which is not one of its outputs`);
+      if (value !== undefined) writer.write(value);
+    }
+  }
+
+  literal<Name extends keyof Inputs & string>(name: Name): Values<Inputs>[Name] | undefined {
+    return this.#readers.get(name)?.literal as Values<Inputs>[Name] | undefined;
+  }
+
+  has(name: string): boolean {
+    return this.#setup.attribute(name) !== undefined;
+  }
+
+  action(type: string, name: string, resource?: string): ActionClient {
+    // Otherwise a leaf that says "Base" would drive alongside those that say "base".
+    return actionClient(this, this.host.open({ kind: "actionClient", type, name }), resource?.toLowerCase());
+  }
+
+  service(type: string, name: string): ServiceClient {
+    return serviceClient(this, this.host.open({ kind: "serviceClient", type, name }));
+  }
+
+  topic(type: string, name: string, { wait = true, qos }: Parameters<NodeContext["topic"]>[2] = {}): TopicReader {
+    const topic = this.host.subscribe(type, name, { qos });
+    if (wait) this.waitFor(() => (topic.latest ? undefined : `a message on ${topic.name}`));
+    return topic;
+  }
+
+  publisher(type: string, name: string, latched = false): (message: Message) => void {
+    const topic = this.host.open({ kind: "publisher", type, name, latched });
+    const schema = this.host.describe(type);
+    return (message) => {
+      // Checked here, since the leaf will have succeeded by the time that the message leaves.
+      // It goes as it was given, because only the transport knows the defaults that its type declares.
+      if (schema) conform(schema, message);
+      this.host.publish(topic, message);
+    };
+  }
+
+  tf({ wait = true } = {}): TfBuffer {
+    return wait ? awaitRobotPose(this.host) : this.host.shared(tfBuffer);
+  }
+
+  /** Call it after each tick of the node. */
+  endTick(): void {
+    if (!this.#hasWakeTime) this.#clock.wakeAt(this.#clock.nowMs);
+    this.#hasWakeTime = false;
+    requirePlainData(this.memory);
+  }
+
+  resume(): void {
+    for (const listener of this.#resumeListeners) listener();
+  }
+
+  /** Hands every goal to the ledger, and forgets every call. */
+  releaseAll(): void {
+    if (this.tickets.size === 0 && this.calls.size === 0) return;
+    for (const ticket of this.tickets) this.host.releaseGoal(ticket);
+    for (const call of this.calls) this.host.dropCall(call);
+    this.tickets.clear();
+    this.calls.clear();
+  }
+}

@@ -1,0 +1,17 @@
+import { TickError } from "../engine/tick-error.js";
+
+/**
+ * The line of a plugin that made an error. Only the file's own name, so that a recording replays from another folder.
+ * Without an error it is the line that has called us, which is where a node is defined.
+ */
+export function pluginLine(error = new Error()): string | undefined {
+  return /^ +at (?!.*node_modules).*\/([^/]+\.mjs:\d+)/m.exec(error.stack ?? "")?.[1];
+}
+
+/** Names the plugin's line that threw, or else the one that defines the node. A child's error has its place already. */
+export function withPluginLine(error: unknown, definedAt: string | undefined): unknown {
+  if (!(error instanceof Error) || error instanceof TickError) return error;
+  const line = pluginLine(error);
+  const place = line?.split(":")[0] === definedAt?.split(":")[0] ? line : (definedAt ?? line);
+  return place ? new Error(`${error.message} (${place})`, { cause: error }) : error;
+}
