@@ -6,10 +6,10 @@ const IMPORTS = {
   render: ["xml"],
   ros: [],
   goals: ["ros"],
-  nodes: ["xml", "goals"],
-  geometry: ["nodes"],
-  "nav2/nodes": ["geometry"],
-  navigation: ["geometry"],
+  geometry: ["engine", "goals"],
+  nodes: ["xml", "geometry"],
+  "nav2/nodes": ["nodes"],
+  navigation: ["nodes"],
   runtime: ["check", "nodes"],
   "nav2/navigator": ["runtime", "geometry"],
   "adapters/rcl": ["ros"],
@@ -40,6 +40,12 @@ const PURE = [
 /** These may also import the files at the top of nav2/, which name its interfaces and know its releases. */
 const KNOWS_NAV2 = ["nav2/nodes", "nav2/navigator", "navigation", "sim"];
 
+const ALSO = {
+  geometry: ["^src/nodes/(host|message-age).ts$"],
+  "nav2/nodes": ["^src/node-api.ts$"],
+  navigation: ["^src/node-api.ts$"],
+};
+
 const reach = (folder) => [folder, ...IMPORTS[folder].flatMap(reach)];
 const within = (folders) => `^src/(${[...new Set(folders)].join("|")})/`;
 
@@ -51,7 +57,11 @@ module.exports = {
       from: { path: within([folder]) },
       to: {
         path: "^src/",
-        pathNot: [within(reach(folder)), ...(KNOWS_NAV2.includes(folder) ? ["^src/nav2/[^/]+$"] : [])],
+        pathNot: [
+          within(reach(folder)),
+          ...(ALSO[folder] ?? []),
+          ...(KNOWS_NAV2.includes(folder) ? ["^src/nav2/[^/]+$"] : []),
+        ],
       },
     })),
     { name: "nothing-imports-cli", severity: "error", from: { pathNot: "^src/cli/" }, to: { path: "^src/cli/" } },
