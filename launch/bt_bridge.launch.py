@@ -4,7 +4,8 @@ from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction, TimerAction
+from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -16,6 +17,11 @@ def flag(context: LaunchContext, name: str) -> bool | None:
     if text.lower() not in FLAGS:
         raise ValueError(f"{name}:={text} is neither true nor false")
     return FLAGS[text.lower()]
+
+
+def wait_for_guardian(event: ProcessExited, _: LaunchContext) -> list[TimerAction]:
+    """Launch would end with its last node, and lose what the guardian of a dead one has to say."""
+    return [TimerAction(period=3.0, actions=[])] if event.returncode not in (0, 2) else []
 
 
 def bridge(context: LaunchContext) -> list[Node]:
@@ -45,6 +51,7 @@ def bridge(context: LaunchContext) -> list[Node]:
             remappings=[("/tf", "tf"), ("/tf_static", "tf_static")],
             respawn=respawn,
             respawn_delay=1.0,
+            on_exit=wait_for_guardian,
             output="screen",
             emulate_tty=True,
         )

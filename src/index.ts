@@ -10,6 +10,7 @@ import { EndpointError } from "./ros/transport.js";
 import { type Diagnostic, formatDiagnostic } from "./xml/diagnostic.js";
 import type { TreeFiles } from "./xml/tree-files.js";
 
+export { type NodeEvent, type RunningNode, type StartNodeOptions, startNode } from "./app/start-node.js";
 export { TickError } from "./engine/tick-error.js";
 export * from "./node-api.js";
 export type { Diagnostic, TreeFiles };

@@ -8,6 +8,7 @@ const NEEDS_ROS = {
   replanning: false,
   marshalling: true,
   node: true,
+  guardian: true,
   recording: false,
   monitor: true,
   "soak-ros": true,

@@ -22,10 +22,12 @@ export function cpuMs() {
   return (user + system) / 1000;
 }
 
-/** Another process's CPU time so far, and its resident memory. */
+/** Another process's CPU time so far, and its resident and proportional memory. */
 export function processUsage(pid: number) {
   const proc = (file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");
   // User and system time, in hundredths of a second.
   const [user, system] = proc("stat").split(" ").slice(13, 15).map(Number);
-  return { cpuS: (user + system) / 100, rssMb: Math.round(Number(/VmRSS:\s*(\d+)/.exec(proc("status"))[1]) / 1024) };
+  const mb = (name: string) =>
+    Math.round(Number(new RegExp(`^${name}:\\s*(\\d+)`, "m").exec(proc("smaps_rollup"))[1]) / 1024);
+  return { cpuS: (user + system) / 100, rssMb: mb("Rss"), pssMb: mb("Pss") };
 }

@@ -76,6 +76,15 @@ describe("the navigation tree in Gazebo", () => {
     expect(robot.goals).toMatchObject([{ state: "closed", outcome: "canceled" }]);
   });
 
+  it("kill -9: stands still within half a second, with no restart", async ({ robot, scene }) => {
+    const bridge = await scene.navigate();
+    await getsUnderWay(robot);
+    const killS = robot.track.nowS;
+    bridge.signal("SIGKILL");
+    await standsStill(robot, killS);
+    await bridge.logs(/guardian is cancelling the goal of \S*NavigateDirect\S* on \/follow_path/);
+  });
+
   it("stop while paused: ends the goal with no tick, and does not drive on afterwards", async ({ robot, scene }) => {
     const bridge = await scene.navigate();
     await getsUnderWay(robot);

@@ -15,6 +15,14 @@ describe.concurrent.for([
     expect(await interruptDrive(rig, sourcing(install, installed(`${prefix}/${EXECUTABLE}`)))).toEqual(CANCELED);
   });
 
+  it("puts bt-bridge on the PATH", async ({ rig }) => {
+    const tree = rig.file("tree.xml", '<root BTCPP_format="4"><BehaviorTree><AlwaysSuccess/></BehaviorTree></root>');
+    expect((await run(rig, sourcing(install, "which", "bt-bridge"))).stdout).toBe(
+      installed(`${prefix}/bin/bt-bridge\n`),
+    );
+    expect(await run(rig, sourcing(install, "bt-bridge", "check", tree))).toMatchObject({ code: 0 });
+  });
+
   it("puts its launch file where the ament index leads", async ({ rig }) => {
     const { stdout } = await run(rig, sourcing(install, "printenv", "AMENT_PREFIX_PATH"));
     expect(stdout.split(":")[0]).toBe(installed(prefix));

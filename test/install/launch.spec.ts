@@ -40,7 +40,7 @@ describe.concurrent("ros2 launch", () => {
     expect(await pressCtrlC()).toBe(0);
     expect(peer.story("follow_path")).toEqual(["requested", "accepted", "cancel", "canceled"]);
     expect(child.stdout).toContain("process has finished cleanly");
-    expect(child.stdout).not.toContain("escalating");
+    expect(child.stdout).not.toMatch(/escalating|guardian/);
   });
 
   it("takes relative paths with spaces, and lets no unset argument override params_file", async ({ rig }) => {
@@ -63,6 +63,22 @@ describe.concurrent("ros2 launch", () => {
       await launch(rig, ["params_file:=p.yaml", ...args]);
       const values = await parameters(rig, ["tree", "autostart", "use_sim_time", "global_frame"], "/robot1");
       expect(values).toEqual({ tree: "my tree.xml", autostart: true, use_sim_time: false, global_frame: "site" });
+    },
+  );
+
+  it.for(["false", "true"])(
+    "with respawn:=%s, shows the guardian cancel a killed node's goal",
+    async (respawn, { rig }) => {
+      const peer = rig.peer();
+      await peer.nav2({ speed: 0 });
+      const { child, pids } = await launch(rig, [`respawn:=${respawn}`]);
+      const goal = { header: { frame_id: "map" }, pose: { position: { x: 2 } } };
+      await peer.publish("bt_bridge/goal_pose", "geometry_msgs/msg/PoseStamped", goal);
+      await peer.sees("follow_path", "accepted");
+      process.kill(Number(pids()[0]), "SIGKILL");
+      await peer.sees("follow_path", "canceled");
+      await until(() => /guardian is cancelling the goal of \S*NavigateDirect/.test(child.stdout));
+      await until(() => (respawn === "true" ? pids().length === 2 : child.process.exitCode === 0));
     },
   );
 
