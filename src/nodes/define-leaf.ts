@@ -4,11 +4,13 @@ import type { NodeModel } from "../engine/manifest.js";
 import type { TickResult } from "../engine/status.js";
 import { type NodeSetup, PortError, TreeNode } from "../engine/tree-node.js";
 import { showValue } from "../engine/values.js";
+import { interrupted } from "../goals/failure-reason.js";
 import { SendError } from "../ros/conform.js";
 import { EndpointError } from "../ros/transport.js";
 import { BoundContext } from "./bound-context.js";
 import { checkSpec, isAsync, LEAF_RULES, NOT_ASYNC } from "./check-spec.js";
 import type { LeafHost } from "./host.js";
+import { InFlight } from "./in-flight.js";
 import type { Ending, HostedLeaf, None, Shape, Steps } from "./leaf.js";
 import type { NodeContext } from "./node-context.js";
 import { type LeafDefinition, modelOf, type NodeBasics } from "./node-definition.js";
@@ -83,6 +85,8 @@ class LeafNode extends TreeNode {
   readonly #start: () => Ending | Steps;
   readonly #definedAt: string | undefined;
   #steps: Steps | undefined;
+  /** Set from a pause until its goals and calls have come to their end. */
+  #inFlight: InFlight | undefined;
 
   constructor(setup: NodeSetup, host: LeafHost, spec: AnyLeafSpec, definedAt: string | undefined) {
     super(setup);
@@ -96,13 +100,37 @@ class LeafNode extends TreeNode {
     if (isAsync(this.#start)) throw new TypeError(`${leaf}: "create" returns an async function, but ${NOT_ASYNC}`);
   }
 
+  override onPause(): void {
+    if (this.#steps === undefined) return;
+    this.#inFlight ??= new InFlight(this.#context.tickets, this.#context.calls);
+    // A condition is asked afresh, and a request that has not left is simply made again.
+    if (this.kind === "condition" || this.#inFlight.hasUnsentCall) this.#suspend();
+    // Should the process end before the answer comes, the next one must not send that request again.
+    else if (this.#inFlight.awaitsCall) this.endedInPause = interrupted();
+  }
+
+  override isWaiting(): boolean {
+    const inFlight = this.#inFlight;
+    if (inFlight === undefined) return false;
+    if (inFlight.awaitsGoal || inFlight.awaitsCall) return true;
+    const ending = inFlight.isComplete ? this.#advance() : STILL_RUNNING;
+    this.endedInPause = ending === STILL_RUNNING ? undefined : checkEnding(ending);
+    this.#suspend();
+    return false;
+  }
+
   override onResume(): void {
+    if (this.#inFlight?.awaitsCall && !this.#inFlight.awaitsGoal) {
+      // It goes on waiting for that answer, with the time that it had left.
+      this.#inFlight = undefined;
+      this.endedInPause = undefined;
+    }
     this.#context.resume();
   }
 
   protected override onTick(): TickResult {
     try {
-      const ending = this.#advance();
+      const ending = this.endedInPause ?? this.#advance();
       this.#context.endTick();
       if (ending !== STILL_RUNNING) return this.#end(ending);
       this.memory.$startedS = this.#context.startedS;
@@ -113,8 +141,18 @@ class LeafNode extends TreeNode {
   }
 
   protected override onHalt(): void {
+    try {
+      this.#suspend();
+    } finally {
+      this.#forgetStart();
+    }
+  }
+
+  /** Stops the generator and what it has started. Unless the start is forgotten too, the next tick resumes the leaf. */
+  #suspend(): void {
     const steps = this.#steps;
-    this.#forgetStart();
+    this.#steps = undefined;
+    this.#inFlight = undefined;
     try {
       steps?.return("SUCCESS");
     } catch (error) {
@@ -130,6 +168,7 @@ class LeafNode extends TreeNode {
         this.#context.lastRead = undefined;
         // A saved position keeps a leaf's memory, but not its generator.
         this.#context.isResumed = typeof this.memory.$startedS === "number";
+        if (this.#context.isResumed && this.slot.model.repeatable === false) return interrupted();
         this.#context.startedS = this.memory.$startedS ?? this.#context.elapsedS;
         const started = this.#start();
         if (!isSteps(started)) return started;
@@ -147,20 +186,26 @@ class LeafNode extends TreeNode {
 
   #forgetStart(): void {
     this.#steps = undefined;
+    if (this.endedInPause !== undefined) this.endedInPause = undefined;
     if (this.memory.$startedS !== undefined) this.memory.$startedS = null;
   }
 
   #end(ending: Ending): TickResult {
     this.#forgetStart();
     this.#context.releaseAll();
-    if (ending !== "SUCCESS" && typeof ending?.code !== "string") {
-      throw new Error(
-        `it returned ${showValue(ending)}, but it must return "SUCCESS" or { code, message }, at once or from a generator, and cannot be async. For RUNNING, yield`,
-      );
-    }
+    checkEnding(ending);
     this.#context.write({ error: ending === "SUCCESS" ? "" : ending.code });
     return ending === "SUCCESS" ? ending : this.fail(ending.code, ending.message, this.#context.lastRead);
   }
+}
+
+function checkEnding(ending: Ending): Ending {
+  if (ending !== "SUCCESS" && typeof ending?.code !== "string") {
+    throw new Error(
+      `it returned ${showValue(ending)}, but it must return "SUCCESS" or { code, message }, at once or from a generator, and cannot be async. For RUNNING, yield`,
+    );
+  }
+  return ending;
 }
 
 function isSteps(started: Ending | Steps): started is Steps {

@@ -1,7 +1,7 @@
 import { Blackboard, type Entry } from "../engine/blackboard.js";
 import { takeEntries } from "../engine/position.js";
 import { Drain, type DrainWorld } from "./drain.js";
-import type { Emit, Failure, RunId, RunState, Status } from "./events.js";
+import { describeGoal, type Emit, type Failure, type RunId, type RunState, type Status } from "./events.js";
 import type { Readiness } from "./readiness.js";
 import type { RosLink } from "./ros-link.js";
 import { failureOf, Run, type RunEnding, type RunPosition } from "./run.js";
@@ -247,9 +247,18 @@ export class RunControl {
     this.#waiting.missing = [
       ...(this.#awaitingClock ? ["the first /clock message"] : []),
       ...(draining ? ["the goals of the previous tree to end"] : []),
-      ...(this.#run?.awaited ?? []).map((path) => `an answer to ${path}`),
+      ...this.#awaited(this.#waiting),
       ...this.#readiness.missing(this.#waiting.tree),
     ];
+  }
+
+  /** A goal in doubt may yet succeed, so its leaf cannot start again. A call's own timeout waits for the ticks. */
+  #awaited({ mustResume }: Waiting): string[] {
+    const paths = this.#run?.awaited ?? [];
+    if (!mustResume) return paths.map((path) => `an answer to ${path}`);
+    return this.#link.ledger.openGoals
+      .filter(({ node }) => paths.includes(node))
+      .map((goal) => `${describeGoal(goal)} to end`);
   }
 
   #askGuards(waiting: Waiting): void {

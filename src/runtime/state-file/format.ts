@@ -20,7 +20,9 @@ const node = z.object({
   uid: z.int(),
   state: z.enum(["IDLE", "RUNNING", "SUCCESS", "FAILURE"]),
   memory: fields.optional(),
-  endedInPause: z.union([z.literal("SUCCESS"), failure.omit({ node: true })]).optional(),
+  endedInPause: z
+    .union([z.literal("SUCCESS"), z.object({ code: z.string(), message: z.string().default("") })])
+    .optional(),
 });
 
 const entry = z.object({
