@@ -19,6 +19,7 @@ export type { ActionClient, GoalEnd } from "./nodes/action-client.js";
 export { defineActionLeaf } from "./nodes/action-leaf.js";
 export { defineLeaf } from "./nodes/define-leaf.js";
 export { type ControlContext, type DecoratorContext, defineControl, defineDecorator } from "./nodes/define-parent.js";
+export { defineEventLeaf } from "./nodes/event-leaf.js";
 export type { SharedContext } from "./nodes/host.js";
 export type { Ending, Shape, Steps, Values } from "./nodes/leaf.js";
 export type { NodeContext } from "./nodes/node-context.js";

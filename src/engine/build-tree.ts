@@ -22,7 +22,15 @@ export interface BuildOptions {
 export function buildTree(spec: TreeSpec, options: BuildOptions): Tree {
   const extra = new Map(options.manifests.map((manifest) => [manifest.id, manifest]));
   const enums = new Map(Object.entries(options.enums ?? {}));
-  const context: TreeContext = { clock: options.clock, enums, observer: undefined, wakeUp: false, rounds: 0 };
+  const context: TreeContext = {
+    clock: options.clock,
+    enums,
+    observer: undefined,
+    wakeUp: false,
+    rounds: 0,
+    isCleaningUp: false,
+    watchers: new Set(),
+  };
   const scopes = new Map<Slot, Blackboard>();
   let count = 0;
 

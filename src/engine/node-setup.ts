@@ -20,6 +20,17 @@ export interface TreeContext {
   wakeUp: boolean;
   /** How often nodes have looped within the tick under way. */
   rounds: number;
+  /** Set while a halt ticks a node once, to clean up. That node is halted straight afterwards. */
+  isCleaningUp: boolean;
+  readonly watchers: Set<TickWatcher>;
+}
+
+/** For a node whose work goes on while it is not RUNNING. */
+export interface TickWatcher {
+  /** False holds the whole tree back for this tick. */
+  beforeTick(): boolean;
+  /** The tree has finished, or has been halted. */
+  onTreeEnd(): void;
 }
 
 /** What the nodes of the main tree, or of one instance of a subtree, share. */

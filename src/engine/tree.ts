@@ -49,6 +49,7 @@ export class Tree {
         errors.push(error);
       }
     }
+    this.#endWatchers();
     if (errors.length > 0) throw errors[0];
   }
 
@@ -80,6 +81,7 @@ export class Tree {
   #tickRoot(maxPasses: number): TickResult {
     const context = this.#context;
     const { slot } = this.root;
+    if (context.watchers.size > 0 && !this.#mayTick()) return "RUNNING";
     context.rounds = 0;
     let result = slot.tick();
     for (let pass = 1; pass < maxPasses && result === "RUNNING" && context.wakeUp; pass++) {
@@ -88,7 +90,16 @@ export class Tree {
     }
     if (isFinished(result)) slot.reset();
     else if (context.wakeUp) context.clock.wakeAt(context.clock.nowMs);
+    if (result !== "RUNNING" && context.watchers.size > 0) this.#endWatchers();
     return result;
+  }
+
+  #mayTick(): boolean {
+    return [...this.#context.watchers].map((watcher) => watcher.beforeTick()).every(Boolean);
+  }
+
+  #endWatchers(): void {
+    for (const watcher of this.#context.watchers) watcher.onTreeEnd();
   }
 }
 

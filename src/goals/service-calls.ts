@@ -17,6 +17,8 @@ export interface Call {
 interface PendingCall extends Call {
   readonly server: string;
   readonly request: Message;
+  readonly mustLeave: boolean;
+  isDropped: boolean;
   sentMs: number | undefined;
   response: Message | undefined;
   trouble: FailureReason | undefined;
@@ -32,16 +34,28 @@ export class ServiceCalls {
     this.#discovery = discovery;
   }
 
-  call(server: string, request: Message, askedMs: number): Call {
+  call(server: string, request: Message, askedMs: number, mustLeave = false): Call {
     const requestId = this.#nextRequestId++;
-    const call = { requestId, server, request, askedMs, sentMs: undefined, response: undefined, trouble: undefined };
+    const call = {
+      requestId,
+      server,
+      request,
+      askedMs,
+      mustLeave,
+      isDropped: false,
+      sentMs: undefined,
+      response: undefined,
+      trouble: undefined,
+    };
     this.#pending.set(requestId, call);
     return call;
   }
 
-  /** Forgets a call. One that has not left yet never will. */
-  drop(call: Call): void {
-    this.#pending.delete(call.requestId);
+  /** Forgets a call. One that has not left yet never will, unless it `mustLeave`. */
+  drop({ requestId }: Call): void {
+    const call = this.#pending.get(requestId);
+    if (call?.mustLeave && call.sentMs === undefined) call.isDropped = true;
+    else this.#pending.delete(requestId);
   }
 
   loseServer(server: string): void {
@@ -70,6 +84,7 @@ export class ServiceCalls {
       } else if (this.#discovery.isUp(server) && this.#inFlight(server) < MAX_IN_FLIGHT) {
         call.sentMs = nowMs;
         commands.push({ kind: "callService", server, requestId, request });
+        if (call.isDropped) this.drop(call);
       }
     }
     return commands;
@@ -80,6 +95,6 @@ export class ServiceCalls {
   }
 
   #settle(call: PendingCall | undefined, answer: { response: Message } | { trouble: FailureReason }): void {
-    if (call !== undefined) this.drop(Object.assign(call, answer));
+    if (call !== undefined) this.#pending.delete(Object.assign(call, answer).requestId);
   }
 }

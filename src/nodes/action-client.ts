@@ -50,6 +50,9 @@ export function actionClient(node: BoundContext, server: string, resource: strin
   const { host, tickets, treeNode } = node;
 
   function send(message: Message, replaces?: Ticket, acceptTimeoutS?: number): Ticket {
+    if (treeNode.slot.context.isCleaningUp) {
+      node.log("warn", `its goal for ${server} is not sent: catch_on_halt gives one tick, and a goal needs more.`);
+    }
     // The ledger now answers for the replaced goal, and an hour of updates must not pile up here.
     if (replaces) tickets.delete(replaces);
     const acceptTimeoutMs = acceptTimeoutS === undefined ? undefined : acceptTimeoutS * 1000;

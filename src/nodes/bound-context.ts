@@ -11,6 +11,7 @@ import { type ActionClient, actionClient } from "./action-client.js";
 import { requireObject } from "./check-spec.js";
 import { guardedWork } from "./guarded-work.js";
 import type { LeafHost, LogLevel, RobotSettings, SharedState, TopicReader } from "./host.js";
+import { type Inbox, openInbox } from "./inbox.js";
 import type { Shape, Values } from "./leaf.js";
 import { requirePlainData } from "./memory.js";
 import type { NodeContext } from "./node-context.js";
@@ -36,6 +37,7 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
   readonly #readers = new Map<string, PortReader>();
   readonly #writers = new Map<string, PortWriter>();
   readonly #resumeListeners: (() => void)[] = [];
+  #inboxes: Map<string, Inbox> | undefined;
   #hasWakeTime = false;
 
   constructor(node: TreeNode, host: LeafHost) {
@@ -165,6 +167,14 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     const topic = this.host.subscribe(type, name, { qos });
     if (wait) this.waitFor(() => (topic.latest ? undefined : `a message on ${topic.name}`));
     return topic;
+  }
+
+  inbox(type: string, name: string, options: Parameters<NodeContext["inbox"]>[2] = {}): Inbox {
+    const topic = this.host.subscribe(type, name, { ...options, delivery: "every" }).name;
+    this.#inboxes ??= new Map();
+    const inbox = this.#inboxes.get(topic) ?? openInbox(this.host, topic, this.treeNode.name);
+    this.#inboxes.set(topic, inbox);
+    return inbox;
   }
 
   publisher(type: string, name: string, latched = false): (message: Message) => void {

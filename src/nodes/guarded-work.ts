@@ -6,7 +6,16 @@ const REACTIVE = new Set(["ReactiveSequence", "ReactiveFallback", "WhileDoElse"]
 export function guardedWork(slot: Slot): Slot | undefined {
   const { parent } = slot;
   if (parent === undefined) return undefined;
-  const isReactive = parent.model.reactive ?? REACTIVE.has(parent.model.id);
-  const work = isReactive ? parent.children.find((child) => child !== slot && child.state === "RUNNING") : undefined;
+  const work = isReactive(parent)
+    ? parent.children.find((child) => child !== slot && child.state === "RUNNING")
+    : undefined;
   return work ?? guardedWork(parent);
+}
+
+export function isUnderReactiveNode({ parent }: Slot): boolean {
+  return parent !== undefined && (isReactive(parent) || isUnderReactiveNode(parent));
+}
+
+function isReactive({ model }: Slot): boolean {
+  return model.reactive ?? REACTIVE.has(model.id);
 }

@@ -25,13 +25,16 @@ export interface TopicReader {
   readonly latest: Heard | undefined;
 }
 
+/** `isStored` marks a latched message from before the subscription. */
+export type Listener = (message: Message, isStored: boolean) => void;
+
 export interface SubscriptionOptions {
   /** Unless given, it hears best-effort, reliable and latched publishers alike. */
   readonly qos?: Extract<Endpoint, { kind: "subscription" }>["qos"] | undefined;
   /** `latest`, the default, takes only the newest message before each tick. */
   readonly delivery?: "latest" | "every";
   /** Called for each message that is taken, between ticks and between runs too. */
-  onMessage?(message: Message): void;
+  readonly onMessage?: Listener;
 }
 
 /** Makes state that many nodes share and that outlives runs, such as the TF buffer. It is called once. */
@@ -66,13 +69,14 @@ export interface LeafHost extends SharedContext {
   open(endpoint: Endpoint): string;
   shared<State>(create: (host: LeafHost) => State): State;
   /** For shared state: hears every message of an open subscription. */
-  listen(topic: string, listener: (message: Message) => void): void;
+  listen(topic: string, listener: Listener): void;
   latest(topic: string): Heard | undefined;
   publish(topic: string, message: Message): void;
   requestGoal(request: GoalRequest): Ticket;
   releaseGoal(ticket: Ticket): void;
   /** Cancels the goals that any of this node's leaves have on a server. They end with `CANCELED`, naming `by`. */
   cancelGoals(server: string, by: string): void;
-  call(server: string, request: Message): Call;
+  /** With `mustLeave`, it is sent even if it is dropped first. */
+  call(server: string, request: Message, mustLeave?: boolean): Call;
   dropCall(call: Call): void;
 }

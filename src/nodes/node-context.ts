@@ -3,6 +3,7 @@ import type { TfBuffer } from "../geometry/tf-buffer.js";
 import type { Message } from "../ros/message.js";
 import type { ActionClient } from "./action-client.js";
 import type { SharedContext, SubscriptionOptions, TopicReader } from "./host.js";
+import type { Inbox } from "./inbox.js";
 import type { None, Shape, Values } from "./leaf.js";
 import type { ServiceClient } from "./service-client.js";
 
@@ -51,6 +52,8 @@ export interface NodeContext<Inputs extends Shape = Shape, Outputs extends Shape
   service(type: string, name: string): ServiceClient;
   /** Runs wait a little for this topic's first message, unless `wait` is false. */
   topic(type: string, name: string, options?: Pick<SubscriptionOptions, "qos"> & Waiting): TopicReader;
+  /** Every message of a topic, for this node alone. A latched one from before the subscription is left out. */
+  inbox(type: string, name: string, options?: Pick<SubscriptionOptions, "qos">): Inbox;
   publisher(type: string, name: string, latched?: boolean): (message: Message) => void;
   /** Runs wait a little for the robot's pose, unless `wait` is false. */
   tf(options?: Waiting): TfBuffer;

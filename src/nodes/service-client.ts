@@ -24,7 +24,7 @@ export function serviceClient(node: BoundContext, server: string, calls = node.c
   const { host } = node;
 
   function call(request: Message): Call {
-    const made = host.call(server, request);
+    const made = host.call(server, request, node.treeNode.slot.context.isCleaningUp);
     calls.add(made);
     return made;
   }

@@ -90,13 +90,14 @@ export function defineServiceLeaf<
         return judgeAnswer(client.name, answer.response, spec.succeedIf && (spec.succeedIf(response, inputs) ?? false));
       }
 
-      const guard = new ServiceGuard(leaf);
-      return () => {
+      const guard = new ServiceGuard(leaf, () => {
         const inputs = leaf.read();
         const early = spec.onStart?.(inputs, leaf);
-        if (early) return guard.settle(early);
-        return guard.answer(leaf.service(service.type, name.of(inputs)), (client) => ask(client, inputs));
-      };
+        return (
+          early ?? { server: leaf.service(service.type, name.of(inputs)).name, ask: (client) => ask(client, inputs) }
+        );
+      });
+      return () => guard.start();
     },
   });
 }

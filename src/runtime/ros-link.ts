@@ -3,7 +3,15 @@ import { Ledger } from "../goals/ledger.js";
 import type { GoalRequest, Ticket } from "../goals/ledger-entry.js";
 import { ServerPresence } from "../goals/server-presence.js";
 import { type Call, ServiceCalls } from "../goals/service-calls.js";
-import type { Heard, LeafHost, LogLevel, RobotSettings, SubscriptionOptions, TopicReader } from "../nodes/host.js";
+import type {
+  Heard,
+  LeafHost,
+  Listener,
+  LogLevel,
+  RobotSettings,
+  SubscriptionOptions,
+  TopicReader,
+} from "../nodes/host.js";
 import type { Message, MessageSchema } from "../ros/message.js";
 import type { Clocks, Command, Endpoint, RosEvent, Transport } from "../ros/transport.js";
 import { type Emit, summariseGoal } from "./events.js";
@@ -38,7 +46,7 @@ export class RosLink implements LeafHost {
   readonly #watched = new Set<string>();
   readonly #unsent = new Set<string>();
   readonly #latest = new Map<string, Heard>();
-  readonly #listeners = new Map<string, ((message: Message) => void)[]>();
+  readonly #listeners = new Map<string, Listener[]>();
   readonly #jumpListeners: (() => void)[] = [];
   readonly #sharedStates = new Map<unknown, unknown>();
   readonly #services = new Map<string, (request: Message) => Message>();
@@ -77,7 +85,7 @@ export class RosLink implements LeafHost {
   receive(event: RosEvent): void {
     if (event.kind === "message") {
       this.#latest.set(event.topic, { message: event.message, receivedS: this.nowS });
-      for (const listener of this.#listeners.get(event.topic) ?? []) listener(event.message);
+      for (const listener of this.#listeners.get(event.topic) ?? []) listener(event.message, "stored" in event);
     } else if (event.kind === "request") {
       const response = this.#services.get(event.service)?.(event.request);
       if (response) this.#outbox.push({ kind: "respond", requestId: event.requestId, response });
@@ -185,7 +193,7 @@ export class RosLink implements LeafHost {
     this.#services.set(this.open({ kind: "serviceServer", type, name }), respond);
   }
 
-  listen(topic: string, listener: (message: Message) => void): void {
+  listen(topic: string, listener: Listener): void {
     this.#listeners.set(topic, [...(this.#listeners.get(topic) ?? []), listener]);
   }
 
@@ -214,8 +222,8 @@ export class RosLink implements LeafHost {
     this.ledger.cancelOn(server, by, this.steadyMs);
   }
 
-  call(server: string, request: Message): Call {
-    return this.#calls.call(server, request, this.steadyMs);
+  call(server: string, request: Message, mustLeave = false): Call {
+    return this.#calls.call(server, request, this.steadyMs, mustLeave);
   }
 
   dropCall(call: Call): void {

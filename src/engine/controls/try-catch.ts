@@ -43,7 +43,14 @@ class TryCatch extends ControlNode {
     if (!catches) return;
     const handler = this.childAt(this.#tries);
     this.slot.resetChildren(handler);
-    handler.tick();
+    const { context } = this.slot;
+    const { isCleaningUp } = context;
+    context.isCleaningUp = true;
+    try {
+      handler.tick();
+    } finally {
+      context.isCleaningUp = isCleaningUp;
+    }
   }
 
   #rewind(): void {
