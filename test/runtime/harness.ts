@@ -41,6 +41,7 @@ export function startNode(xml, options = {}) {
     },
     leaves: () => ({ leaves: [...navigationLeaves, ...testLeaves, ...leaves], diagnostics: [] }),
     parts: options.parts,
+    store: options.store,
     observers: options.observers ?? [(event) => event.kind !== "input" && events.push(event)],
   });
   const of = (kind) => events.filter((event) => event.kind === kind);
@@ -84,7 +85,7 @@ function startOperator(graph, name) {
   const node = graph.node(`${name}_operator`);
   const replies = [];
   node.open([
-    ...["start", "stop", "reload"].map((to) => ({
+    ...["start", "stop", "pause", "resume", "reload"].map((to) => ({
       kind: "serviceClient",
       name: `${name}/${to}`,
       type: "std_srvs/srv/Trigger",
