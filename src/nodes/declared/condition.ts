@@ -5,7 +5,6 @@ import { compileScript, isTrue } from "../../engine/script/compile.js";
 import { type Expression, partsOf } from "../../engine/script/parse.js";
 import { showValue } from "../../engine/values.js";
 import { quoted } from "../../xml/diagnostic.js";
-import { didYouMean } from "../../xml/did-you-mean.js";
 import { suggest } from "../suggest.js";
 import type { Declaration } from "./declaration.js";
 import type { Mapping } from "./mapping.js";
@@ -19,9 +18,6 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
   const text = leaf.succeed_if;
   const path = [leaf.id, "succeed_if"];
   const analysis = text === undefined ? undefined : analyseScript(text);
-  const keys = analysis?.ok ? [...analysis.reads].flatMap((key) => [key, ...indexKeys(key)]) : [];
-  const names = [...new Set(keys.map((key) => withContainers(key).at(-1) as string))];
-  if (analysis?.ok !== false) warnOfUnusedPorts(file, leaf, names);
   if (text === undefined || analysis === undefined) return undefined;
   if (!analysis.ok) {
     const fix = "write a condition in the tree's script language, such as level >= min && mode == 'auto'";
@@ -42,10 +38,16 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
     file.error(placeOf(name), "script-syntax", `succeed_if assigns to ${quoted(name)}`, "compare with ==");
   }
   const ports = [...mapping.outputs.map(({ port }) => port), ...Object.keys(mapping.inputs)];
+  const enums = new Map(Object.entries(mapping.enums ?? {}).filter(([name]) => !ports.includes(name)));
+  const names = namesIn(analysis.reads).filter((name) => !enums.has(name));
   for (const name of names) {
     const output = mapping.outputs.find(({ port }) => port === name);
     if (!ports.includes(name)) {
-      const fix = `${ports.length > 0 ? `${suggest(name, ports)}\n` : ""}a field needs an output, and a text 'quotes'`;
+      const known = [...ports, ...enums.keys()];
+      const rule = /^[A-Z][A-Z\d_]+$/.test(name)
+        ? "a message's constants are known only where its type is installed: elsewhere, give the number under enums"
+        : "a field needs an output, and a text 'quotes'";
+      const fix = `${known.length > 0 ? `${suggest(name, known)}\n` : ""}${rule}`;
       file.error(placeOf(name), "unknown-port", `succeed_if reads ${quoted(name)}, which is not a port`, fix);
     } else if (
       isUsedWhole(name, analysis.statements[0] as Expression) &&
@@ -62,7 +64,7 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
   }
 
   const scope = new Blackboard();
-  const script = compileScript(text, scope);
+  const script = compileScript(text, scope, enums);
   return (values) => {
     for (const name of names) {
       if (values[name] === undefined) {
@@ -73,9 +75,15 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
     if (isTrue(script())) return true;
     return [
       `${text.trim()} is false`,
-      ...Array.from(analysis.reads, (key) => `${key} is ${showValue(scope.entry(key).value)}`),
+      ...[...analysis.reads].filter((key) => !enums.has(key)).map((key) => `${key} is ${showValue(scope.entry(key).value)}`),
     ].join(", ");
   };
+}
+
+/** The names behind the keys that a condition reads: `ranges` and `i` for `ranges[i]`. */
+export function namesIn(reads: Iterable<string>): string[] {
+  const keys = [...reads].flatMap((key) => [key, ...indexKeys(key)]);
+  return [...new Set(keys.map((key) => withContainers(key).at(-1) as string))];
 }
 
 /** Whether an operator is applied to the port itself, and not to a field or a function of it. */
@@ -86,12 +94,4 @@ function isUsedWhole(port: string, expression: Expression): boolean {
     expression.type !== "field" &&
     partsOf(expression).some((part) => isUsedWhole(port, part))
   );
-}
-
-function warnOfUnusedPorts(file: YamlFile, leaf: Declaration, reads: Iterable<string>): void {
-  const used = [...Object.keys(leaf.inputs ?? {}), ...reads];
-  for (const port of Object.keys(leaf.ports ?? {}).filter((each) => !used.includes(each))) {
-    const fix = didYouMean(port, used) ?? "map it to a field under inputs, read it in succeed_if, or remove it";
-    file.warn({ path: [leaf.id, "ports", port], isKey: true }, "unused-port", `nothing reads ${quoted(port)}`, fix);
-  }
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { quoted } from "../../xml/diagnostic.js";
+import { nameTemplate } from "./name-template.js";
 import type { YamlFile } from "./yaml-file.js";
 import { knownKeys, seconds } from "./yaml-schema.js";
 
@@ -9,13 +10,6 @@ type LeafKind = z.output<typeof kind>;
 /** The middle of the name of each kind's ROS type. */
 const TYPE_FOLDERS = { action: "action", service: "srv", publish: "msg", topic: "msg" } as const;
 
-export const rosName = z
-  .string("write the name of the action, service or topic")
-  .regex(
-    /^(~?\/)?[A-Za-z_]\w*(\/[A-Za-z_]\w*)*$/,
-    "write a ROS name: letters, digits and underscores, joined by single slashes",
-  );
-
 /** A key with nothing after it is an empty map. Its values are checked one by one, where they are used. */
 const table = z.preprocess((value) => value ?? {}, z.record(z.string(), z.unknown()));
 const limit = seconds.refine((value) => value !== 0, "write a time above 0, or .inf for no limit");
@@ -23,13 +17,16 @@ const limit = seconds.refine((value) => value !== 0, "write a time above 0, or .
 const KEYS = {
   kind,
   type: z.string("write a ROS type, such as std_srvs/srv/Trigger"),
-  name: rosName,
+  name: nameTemplate,
   description: z.string().optional(),
   resource: z.string().min(1, "write a name, such as base").optional(),
   inputs: table,
   outputs: table,
   constants: table,
   ports: table,
+  ignored: z.union([z.string().transform((port) => [port]), z.array(z.string())], "write a list of ports").optional(),
+  enums: z.record(z.string(), z.number("write a number")).optional(),
+  repeatable: z.boolean().optional(),
   succeed_if: z.union([z.string(), z.boolean().transform(String)], "write a condition, such as fix >= 0").optional(),
   timeout: limit.optional(),
   max_age: limit.optional(),

@@ -13,6 +13,8 @@ import { readCondition } from "./condition.js";
 import { type Declaration, readDeclaration } from "./declaration.js";
 import type { PoseReader } from "./field-value.js";
 import { Mapping, type Parts } from "./mapping.js";
+import { portIn } from "./name-template.js";
+import { markUnusedPorts } from "./unused-ports.js";
 import type { YamlFile } from "./yaml-file.js";
 
 interface DeclareOptions {
@@ -77,9 +79,11 @@ function describeParts(file: YamlFile, { id, kind, type }: Declaration, describe
 
 function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefinition {
   const { id, kind, type = "unknown", name = "unknown", wait } = leaf;
-  const inputs = { ...mapping.inputs };
+  const inputs = markUnusedPorts(file, leaf, mapping);
+  const namePort = portIn(name);
+  const fixedName = namePort === undefined ? name : undefined;
   const outputs = mapping.outputPorts;
-  const basics = { id, description: leaf.description?.trim() ?? `The ${type} ${name}.`, inputs, outputs };
+  const basics = { id, description: leaf.description?.trim() ?? `The ${type} ${name}.`, inputs, outputs, namePort, repeatable: leaf.repeatable };
   const condition = readCondition(file, leaf, mapping);
   const onAnswer = (answer: Message): Values => mapping.extract("answer", answer);
   const succeedIf =
@@ -102,7 +106,7 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
       return defineActionLeaf<Shape, Shape>({
         ...basics,
         action: { type },
-        server: name,
+        server: fixedName,
         resource: leaf.resource,
         timeoutS: timeout(Infinity),
         toGoal: mapping.compose,
@@ -115,7 +119,7 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
       return defineServiceLeaf<Shape, Shape>({
         ...basics,
         service: { type },
-        server: name,
+        server: fixedName,
         timeoutS: timeout(DEFAULT_TIMEOUT_S),
         toRequest: mapping.compose,
         onResponse: onAnswer,
@@ -125,7 +129,7 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
       return definePublishLeaf<Shape>({
         ...basics,
         message: { type },
-        topic: name,
+        topic: fixedName,
         latched: leaf.latched,
         toMessage: mapping.compose,
       });
@@ -133,7 +137,7 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
       return defineTopicLeaf<Shape, Shape>({
         ...basics,
         message: { type },
-        topic: name,
+        topic: fixedName,
         wait,
         maxAgeS: timePort("max_age", leaf.max_age ?? DEFAULT_MAX_AGE_S, "Seconds after which a message is stale"),
         timeoutS: wait ? timeout(Infinity) : undefined,

@@ -5,6 +5,11 @@ import { suggest } from "../suggest.js";
 /** Field names and indexes. An empty path is the whole message, and a negative index counts from the end. */
 export type FieldPath = readonly (string | number)[];
 
+/** A field, with the names that stand for numbers in it. */
+export interface Field extends FieldSchema {
+  readonly enums?: MessageSchema["constants"];
+}
+
 interface PathProblem {
   readonly message: string;
   readonly fix: string;
@@ -20,10 +25,10 @@ export function parseFieldPath(text: string): FieldPath | undefined {
 }
 
 /** The type of the field at the end of a path, or why there is no such field. */
-export function findField(schema: MessageSchema, path: FieldPath): FieldSchema | PathProblem {
-  let field: FieldSchema = { type: schema };
+export function findField(schema: MessageSchema, path: FieldPath): Field | PathProblem {
+  let field: Field = { type: schema };
   for (const [depth, step] of path.entries()) {
-    const { type, array }: FieldSchema = field;
+    const { type, array, enums }: Field = field;
     const owner = quoted(String(path.slice(0, depth).findLast((each) => typeof each === "string")));
     if (typeof step === "number") {
       if (!array) return { message: `${owner} is not an array`, fix: `remove [${step}]` };
@@ -31,18 +36,23 @@ export function findField(schema: MessageSchema, path: FieldPath): FieldSchema |
       if (step >= size || step < -size) {
         return { message: `${owner} holds at most ${size} items`, fix: `write an index from 0 to ${size - 1}` };
       }
-      field = { type };
+      field = { type, enums };
     } else if (array) {
       return { message: `${owner} is an array`, fix: "name one of its items, as with [0]" };
     } else if (typeof type === "string") {
       return { message: `${owner} is a ${type}, which has no fields`, fix: `remove .${step}` };
     } else if (Object.hasOwn(type.fields, step)) {
-      field = type.fields[step] as FieldSchema;
+      field = fieldOf(type, step);
     } else {
       return { message: `${type.name} has no field ${quoted(step)}`, fix: suggest(step, Object.keys(type.fields)) };
     }
   }
   return field;
+}
+
+/** A field that the message is known to have. ROS keeps a field's enum as constants beside it. */
+export function fieldOf({ fields, constants }: MessageSchema, name: string): Field {
+  return { ...(fields[name] as FieldSchema), enums: constants };
 }
 
 /** Undefined where the message has no such value, as past the end of an array. */

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { JSON_PREFIX, looksLikeJson, parseJson } from "../../engine/json-text.js";
-import { splitText } from "../../engine/ports.js";
+import { convertValue, input, splitText, takesEnums } from "../../engine/ports.js";
 import { flagFromText, numberFromText, showValue } from "../../engine/values.js";
 import { conform, SendError } from "../../ros/conform.js";
 import type { FieldSchema, Message, MessageSchema, Primitive } from "../../ros/message.js";
 import { toStamp } from "../../ros/time.js";
 import { suggest } from "../suggest.js";
+import { type Field, fieldOf } from "./field-path.js";
 
 /** Reads the short forms of a pose, such as `x;y;yaw`. An empty frame is the global one. */
 export type PoseReader = z.ZodType<{ readonly header: Message; readonly pose: unknown }>;
@@ -16,7 +17,7 @@ const TIMES = ["builtin_interfaces/msg/Duration", "builtin_interfaces/msg/Time"]
 const NOT_FINITE: Readonly<Record<string, number>> = { inf: Infinity, "-inf": -Infinity, nan: NaN };
 
 /** The schema of a port that fills a field, from XML text or from a blackboard value. */
-export function fieldPort(field: FieldSchema, poses: PoseReader): z.ZodType {
+export function fieldPort(field: Field, poses: PoseReader): z.ZodType {
   return converting((raw) => {
     const value = toField(field, raw, poses);
     conform({ name: "", fields: { value: field } }, { value }, "");
@@ -36,6 +37,18 @@ export const untypedPort = converting((raw) => {
     return raw;
   }
 });
+
+/** Lets a port that takes numbers take their names too. */
+export function withEnums(schema: z.ZodType, enums: Field["enums"]): z.ZodType {
+  if (enums === undefined) return schema;
+  const port = input(schema);
+  if (!takesEnums(port) || port.typeName.includes("string")) return schema;
+  return converting((raw) => {
+    const converted = convertValue(port, typeof raw === "string" && Object.hasOwn(enums, raw) ? enums[raw] : raw);
+    if ("problem" in converted) throw new SendError(`write a value of type ${port.typeName}, or one of ${Object.keys(enums).join(", ")}`);
+    return converted.value;
+  }, port.typeName);
+}
 
 /** The schema of a port whose type shows only in its default. */
 export function portLike(value: unknown): z.ZodType {
@@ -68,16 +81,16 @@ function converting(convert: (raw: unknown) => unknown, typeName?: string): z.Zo
     .meta({ typeName, readsText: true });
 }
 
-function toField({ type, array }: FieldSchema, raw: unknown, poses: PoseReader): unknown {
-  if (!array) return typeof type === "string" ? toPrimitive(type, raw) : toMessage(type, fromJson(raw), poses);
+function toField({ type, array, enums }: Field, raw: unknown, poses: PoseReader): unknown {
+  if (!array) return typeof type === "string" ? toPrimitive(type, raw, enums) : toMessage(type, fromJson(raw), poses);
   const given = fromJson(raw);
   // A message's own short form has semicolons in it.
   const items = typeof given === "string" ? splitText(given, typeof type === "string" ? ";" : "|") : given;
   const list = Array.isArray(items) || ArrayBuffer.isView(items) ? (items as ArrayLike<unknown>) : [items];
-  return Array.from(list, (item) => toField({ type }, item, poses));
+  return Array.from(list, (item) => toField({ type, enums }, item, poses));
 }
 
-function toPrimitive(type: Primitive, raw: unknown): unknown {
+function toPrimitive(type: Primitive, raw: unknown, enums: Field["enums"] = {}): unknown {
   const text = typeof raw === "object" ? undefined : String(raw);
   const refuse = (wanted: string): never => {
     throw new SendError(`a ${type} is ${wanted}, not ${showValue(raw)}`);
@@ -85,10 +98,13 @@ function toPrimitive(type: Primitive, raw: unknown): unknown {
   if (type.endsWith("string")) return text ?? refuse("text");
   if (type === "bool") return flagFromText(text ?? "") ?? refuse("true or false");
   if (typeof raw === "number" || typeof raw === "bigint") return raw;
+  if (text !== undefined && Object.hasOwn(enums, text)) return enums[text];
   const word = text?.trim().toLowerCase() ?? "";
   // A double would round the last digits of a large one.
   if (type.endsWith("int64") && /^[+-]?\d+$/.test(word)) return BigInt(word);
-  return numberFromText(word) ?? (Object.hasOwn(NOT_FINITE, word) ? NOT_FINITE[word] : refuse("a number"));
+  const number = numberFromText(word) ?? (Object.hasOwn(NOT_FINITE, word) ? NOT_FINITE[word] : undefined);
+  const names = Object.keys(enums);
+  return number ?? refuse(names.length === 0 ? "a number" : `a number or a constant (${suggest(text ?? "", names)})`);
 }
 
 function toMessage(schema: MessageSchema, raw: unknown, poses: PoseReader): unknown {
@@ -97,7 +113,7 @@ function toMessage(schema: MessageSchema, raw: unknown, poses: PoseReader): unkn
   const isMap = typeof raw === "object" && raw !== null && !Array.isArray(raw) && !ArrayBuffer.isView(raw);
   const stray = isMap ? Object.keys(raw).find((key) => !names.includes(key)) : undefined;
   const fill = (entries: [string, unknown][]): Message =>
-    Object.fromEntries(entries.map(([key, value]) => [key, toField(fields[key] as FieldSchema, value, poses)]));
+    Object.fromEntries(entries.map(([key, value]) => [key, toField(fieldOf(schema, key), value, poses)]));
   if (isMap && stray === undefined) return fill(Object.entries(raw));
   if (name === POSE_STAMPED || name === POSE) return toPose(name, raw, poses);
   if (stray !== undefined) throw new SendError(`${name} has no field "${stray}": ${suggest(stray, names)}`);

@@ -7,8 +7,9 @@ import type { RobotSettings } from "../host.js";
 import type { Shape } from "../leaf.js";
 import { reservedPort } from "../leaf-names.js";
 import type { Declaration } from "./declaration.js";
-import { type FieldPath, findField, parseFieldPath, readField, withField } from "./field-path.js";
-import { fieldPort, POSE_STAMPED, type PoseReader, portLike, typeNameOf, untypedPort } from "./field-value.js";
+import { type Field, type FieldPath, findField, parseFieldPath, readField, withField } from "./field-path.js";
+import { fieldPort, POSE_STAMPED, type PoseReader, portLike, typeNameOf, untypedPort, withEnums } from "./field-value.js";
+import { namePortSchema, portIn } from "./name-template.js";
 import type { YamlFile } from "./yaml-file.js";
 import type { YamlPath, YamlPlace } from "./yaml-schema.js";
 
@@ -27,7 +28,7 @@ interface Output {
   readonly path: FieldPath;
   /** The path as the user wrote it. */
   readonly text: string;
-  readonly field: FieldSchema | undefined;
+  readonly field: Field | undefined;
 }
 
 type Values = Readonly<Record<string, unknown>>;
@@ -60,10 +61,17 @@ export class Mapping {
     const { constants = {}, inputs = {}, ports = {}, outputs = {} } = leaf;
     for (const [text, value] of Object.entries(constants)) this.#addConstant(text, value);
     for (const [port, text] of this.#named("inputs", inputs)) this.#addInput(port, text);
-    for (const [port, value] of this.#named("ports", ports)) this.#addDefault(port, value);
+    this.#addNamePort();
     for (const [port, text] of this.#named("outputs", outputs)) this.#addOutput(port, text);
+    for (const [port, value] of this.#named("ports", ports)) this.#addDefault(port, value);
     // A whole message goes in before any of its own fields, which then override it.
     this.#fillings.sort((a, b) => a.path.length - b.path.length);
+  }
+
+  /** The names that `succeed_if` reads as numbers: the constants beside each output's field, and the leaf's own. */
+  get enums(): Field["enums"] {
+    const tables = [...this.outputs.map(({ field }) => field?.enums), this.#leaf.enums].filter(Boolean);
+    return tables.length === 0 ? undefined : Object.assign({}, ...tables);
   }
 
   get outputPorts(): Shape {
@@ -99,14 +107,25 @@ export class Mapping {
   }
 
   #named(key: string, table: Values): [string, unknown][] {
-    const namePort = this.#leaf.kind === "action" || this.#leaf.kind === "service" ? "server_name" : "topic_name";
+    const { kind, name } = this.#leaf;
+    const namePort = portIn(name) ?? (kind === "action" || kind === "service" ? "server_name" : "topic_name");
+    const isTaken = (port: string): boolean => port === namePort && !(key === "ports" && port === portIn(name));
     return Object.entries(table).filter(([port]) => {
-      const problem = port === namePort ? "this leaf has that port already" : reservedPort(port);
+      const problem = isTaken(port) ? "this leaf has that port already" : reservedPort(port);
       const place = { path: [this.#leaf.id, key, port], isKey: true };
       if (problem)
         this.#file.error(place, "bad-port", `a port cannot be named ${quoted(port)}: ${problem}`, "rename it");
       return problem === undefined;
     });
+  }
+
+  #addNamePort(): void {
+    const { id, name = "" } = this.#leaf;
+    const port = portIn(name);
+    if (port === undefined) return;
+    const problem = reservedPort(port);
+    if (problem === undefined) this.inputs[port] = namePortSchema(name);
+    else this.#file.error({ path: [id, "name"] }, "bad-port", `a port cannot be named ${quoted(port)}: ${problem}`, "rename it");
   }
 
   #addConstant(text: string, given: unknown): void {
@@ -115,8 +134,8 @@ export class Mapping {
     const field = target?.field;
     // Where the field is not known, YAML has told a number from a text already.
     const value = field
-      ? this.#convert({ path }, fieldPort(field, this.#poses), this.#keepText(field, given, path))
-      : given;
+      ? this.#convert({ path }, withEnums(fieldPort(field, this.#poses), this.#leaf.enums), this.#keepText(field, given, path))
+      : (this.#enumValue(given) ?? given);
     if (target) this.#fillings.push({ path: target.path, value: () => value });
   }
 
@@ -125,8 +144,8 @@ export class Mapping {
     const text = this.#file.check(pathText, given, path);
     const target = text === undefined ? undefined : this.#target({ path }, text);
     const { ports = {} } = this.#leaf;
-    const guess = Object.hasOwn(ports, port) ? portLike(ports[port]) : untypedPort;
-    const schema = target?.field ? fieldPort(target.field, this.#poses) : guess;
+    const guess = Object.hasOwn(ports, port) ? portLike(this.#enumValue(ports[port]) ?? ports[port]) : untypedPort;
+    const schema = withEnums(target?.field ? fieldPort(target.field, this.#poses) : guess, this.#leaf.enums);
     this.inputs[port] = schema.meta({
       ...schema.meta(),
       description: text === "." ? "The whole message" : `Sets the field ${text}`,
@@ -138,7 +157,7 @@ export class Mapping {
     const path = [this.#leaf.id, "ports", port];
     const value = this.#keepText(this.#fillings.find((filling) => filling.port === port)?.field, given, path);
     const known = Object.hasOwn(this.inputs, port) ? this.inputs[port] : undefined;
-    const schema = known ?? portLike(value).describe("Read by the leaf's condition");
+    const schema = known ?? withEnums(portLike(this.#enumValue(value) ?? value), this.enums).describe("Read by the leaf's condition");
     const isReference = typeof value === "string" && referencedKey(value, port, 4) !== undefined;
     if (!isReference) this.#convert({ path }, schema, value);
     const defaultText = typeof value === "object" ? `json:${JSON.stringify(value, bigintsAsText)}` : String(value);
@@ -154,6 +173,11 @@ export class Mapping {
     this.outputs.push({ port, part: part ?? "answer", path: path ?? [], text: text ?? "", field });
   }
 
+  #enumValue(name: unknown): number | undefined {
+    const { enums = {} } = this.#leaf;
+    return typeof name === "string" && Object.hasOwn(enums, name) ? enums[name] : undefined;
+  }
+
   #splitPart(place: YamlPlace, whole: FieldPath): Pick<Output, "part" | "path"> | undefined {
     const [first, ...path] = whole;
     if (this.#leaf.kind !== "action") {
@@ -166,7 +190,7 @@ export class Mapping {
     return undefined;
   }
 
-  #target(place: YamlPlace, text: string): { path: FieldPath; field: FieldSchema | undefined } | undefined {
+  #target(place: YamlPlace, text: string): { path: FieldPath; field: Field | undefined } | undefined {
     const path = this.#parse(place, text);
     if (path === undefined) return undefined;
     if (path.some((step) => typeof step === "number" && step < 0)) {
@@ -184,7 +208,7 @@ export class Mapping {
     return path;
   }
 
-  #find(place: YamlPlace, schema: MessageSchema | undefined, path: FieldPath): FieldSchema | undefined {
+  #find(place: YamlPlace, schema: MessageSchema | undefined, path: FieldPath): Field | undefined {
     const found = schema && findField(schema, path);
     if (found === undefined || "type" in found) return found;
     this.#file.error(place, "unknown-field", found.message, found.fix);

@@ -1,0 +1,134 @@
+import { describe, expect, it } from "vitest";
+import { MemoryGraph } from "../../src/adapters/memory/graph.js";
+import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
+import { loadSpec } from "../../src/check/load-spec.js";
+import { documentOf } from "../check/support.js";
+import { declare, ending, publisher, startDeclared } from "./support.js";
+
+const add = (rest) => `Add: { kind: service, type: lab/srv/Add, ${rest} }`;
+const said = (diagnostics) => diagnostics.map(({ line, severity, code }) => `${line} ${severity} ${code}`);
+const checked = (yaml, xml) => said(loadSpec(documentOf(xml), { models: declare(yaml).leaves }).diagnostics);
+
+/** The servers that the leaf calls. */
+function called(rest, attributes, blackboard = {}) {
+  const graph = new MemoryGraph();
+  const calls = [];
+  for (const name of ["/a", "/b", "/left/add"]) {
+    serveScripted(graph, name, "lab/srv/Add", () => {
+      calls.push(name);
+      return { response: { success: true } };
+    });
+  }
+  expect(ending(startDeclared(add(rest), `<Add ${attributes}/>`, { graph, blackboard }))).toBe("succeeded");
+  return calls;
+}
+
+describe("the port that names a declared leaf's server", () => {
+  it.each([
+    ["name: a", 'service_name="b"', "/b"],
+    ["name: a", 'service_name=""', "/a"],
+    ["name: a", 'server_name=""', "/a"],
+    ["name: a, ports: { service_name: a }", 'service_name="b"', "/b"],
+    ["name: a, ports: { service_name: a }", "", "/a"],
+    ["name: '{adder}'", 'adder="b"', "/b"],
+    ["name: {adder}", 'adder="{key}"', "/b"],
+    ["name: '{adder}', ports: { adder: a }", "", "/a"],
+    ["name: '{adder}', ports: { adder: a }", 'adder=""', "/a"],
+    ["name: '{server_name}', ports: { server_name: '{key}' }", "", "/b"],
+    ["name: '{arm}/add'", 'arm="left"', "/left/add"],
+    ["name: '{arm}/add', ports: { arm: left }", "", "/left/add"],
+  ])("with %s and %s is %s", (rest, attributes, server) => {
+    expect(called(rest, attributes, { key: "b" })).toEqual([server]);
+  });
+
+  it("stays the leaf's own where it fills a field", () => {
+    expect(called("name: a, inputs: { service_name: a }", 'service_name="7"')).toEqual(["/a"]);
+  });
+
+  it("must be given if it has no default", () => {
+    expect(checked(add("name: '{adder}'"), "<Add/>")).toEqual(["2 warning missing-port"]);
+  });
+
+  it.each([
+    ["name: '{a}/{b}'", "1 error bad-value"],
+    ["name: '{name}'", "1 error bad-port"],
+    ["name: '{x}', inputs: { x: a }", "1 error bad-port"],
+    ["name: a, ports: { service_name: b }", "1 warning unused-port"],
+    ["name: a, inputs: { x: a }, ignored: [x]", "1 error bad-port"],
+  ])("is reported in %s", (rest, expected) => {
+    expect(said(declare(add(rest)).diagnostics)).toEqual([expected]);
+  });
+});
+
+describe("a port that does nothing", () => {
+  const XML = '<Sequence>\n<Add/>\n<Add retries=""/>\n<Add retries="{unwritten}"/>\n</Sequence>';
+
+  it("gets a warning on the line that sets it", () => {
+    expect(checked(add("name: a, ports: { retries: 1 }"), XML)).toEqual(["5 warning unused-port"]);
+  });
+
+  it("gets none once it is declared as ignored, and takes any value", () => {
+    const rest = "name: a, ignored: [retries]";
+    expect([...declare(add(rest)).diagnostics, ...checked(add(rest), XML)]).toEqual([]);
+    expect(called(rest, 'retries="{unwritten}"')).toEqual(["/a"]);
+  });
+});
+
+describe("an enum", () => {
+  const set = (rest) => `Set: { kind: publish, type: lab/msg/Mode, name: mode, ${rest} }`;
+  const sent = (rest, attributes, options) => {
+    const node = startDeclared(set(rest), `<Set ${attributes}/>`, options);
+    ending(node);
+    return node.published("/mode")[0];
+  };
+
+  it.each([
+    ["inputs: { to: mode }", 'to="DRIVING"', { mode: 2 }],
+    ["inputs: { to: mode }, ports: { to: DRIVING }", "", { mode: 2 }],
+    ["inputs: { to: modes }", 'to="DRIVING;0;PARKED"', { modes: [2, 0, 1] }],
+    ["inputs: { to: . }", `to='{"mode": "PARKED", "label": "PARKED"}'`, { mode: 1, label: "PARKED" }],
+    ["constants: { mode: PARKED }", "", { mode: 1 }],
+    ["inputs: { to: mode }, enums: { FAST: 9 }", 'to="FAST"', { mode: 9 }],
+    ["inputs: { to: label }, enums: { FAST: 9 }", 'to="FAST"', { label: "FAST" }],
+  ])("fills a field: %s, %s", (rest, attributes, message) => {
+    expect(sent(rest, attributes)).toMatchObject(message);
+  });
+
+  it("of the leaf's own works where the type is not known", () => {
+    const rest = "inputs: { to: mode }, ports: { to: FAST }, constants: { other: FAST }, enums: { FAST: 9 }";
+    expect(sent(rest, "", { describe: () => undefined })).toEqual({ mode: 9, other: 9 });
+  });
+
+  it("that is misspelt is refused at load, with the one that was meant", () => {
+    expect(() => sent("inputs: { to: mode }", 'to="DRIVNG"')).toThrow('did you mean "DRIVING"?');
+  });
+
+  it.each([
+    ["", 1, "succeeded"],
+    ["", 2, "CONDITION_FALSE"],
+    ['wanted="DRIVING"', 2, "succeeded"],
+  ])("is read by succeed_if: %s, %d", (attributes, mode, expected) => {
+    const graph = new MemoryGraph();
+    publisher(graph, "/mode", "lab/msg/Mode")({ mode });
+    const yaml = `Is: { kind: topic, type: lab/msg/Mode, name: mode, outputs: { now: mode }, ports: { wanted: PARKED },
+      succeed_if: now == wanted && now <= DRIVING }`;
+    expect(ending(startDeclared(yaml, `<Is ${attributes}/>`, { graph }))).toBe(expected);
+  });
+});
+
+describe("a leaf file", () => {
+  it("may use one alias many times", () => {
+    const copies = Array.from({ length: 300 }, (_, index) => `Add${index}: *add`);
+    const { leaves, diagnostics } = declare([add("name: a").replace(": {", ": &add {"), ...copies].join("\n"));
+    expect([leaves.length, diagnostics]).toEqual([301, []]);
+  });
+
+  it("is refused where aliases multiply", () => {
+    const levels = Array.from({ length: 30 }, (_, index) => `a${index + 1}: &a${index + 1} [*a${index}, *a${index}]`);
+    expect(declare(["a0: &a0 [1]", ...levels].join("\n")).diagnostics[0]?.message).toContain("limit of 10000");
+  });
+
+  it("marks a leaf that must not start over", () => {
+    expect(declare(add("name: a, repeatable: false")).leaves[0]?.repeatable).toBe(false);
+  });
+});
