@@ -66,13 +66,15 @@ export function loadTree(xml: string, options: LoadTreeOptions = {}): LoadedTree
   if (spec === undefined) throw new TreeLoadError(loadSpec(xml, load).diagnostics);
 
   const blackboard = new Blackboard();
-  for (const [key, value] of Object.entries(values)) blackboard.set(key, value);
+  // JavaScript cannot tell 1.0 from 1, so a script may give either a fraction.
+  const set = (key: string, value: unknown): void => blackboard.entry(key).write(value, true);
+  for (const [key, value] of Object.entries(values)) set(key, value);
   const clock = new Clock(nowMs());
   const host = hostWithoutRos(clock);
   const manifests = leaves.map((leaf): NodeManifest => ({ ...leaf, create: (setup) => leaf.create(setup, host) }));
   const tree = buildTree(spec, { treeId: spec.mainTree, manifests, blackboard, clock, enums });
   return {
-    blackboard,
+    blackboard: { get: (key) => blackboard.get(key), set, has: (key) => blackboard.has(key) },
     tick() {
       const elapsedMs = nowMs() - clock.nowMs;
       if (elapsedMs > 0) clock.advance(elapsedMs);

@@ -106,6 +106,7 @@ export class KeyFlow {
   }
 
   #port(name: string, port: Port | undefined, text: string, read: KeyRead, use: KeyUse): void {
+    if (port?.ignored !== undefined) return;
     const reference = portKey(text, name, port, use.format);
     if (reference === undefined && port?.role === "script") this.#script(text, read, use);
     const key = reference ?? (port?.role === "key" ? text : undefined);

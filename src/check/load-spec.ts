@@ -9,6 +9,7 @@ import { checkCalls, chooseMainTree } from "./check-calls.js";
 import { checkNodes } from "./check-nodes.js";
 import type { CheckContext } from "./context.js";
 import { NodeTypes } from "./node-types.js";
+import { warnOfHaltHandlers } from "./warn-of-halt-handler.js";
 import { warnOfKeys } from "./warn-of-keys.js";
 import { warnOfStructure } from "./warn-of-structure.js";
 
@@ -93,6 +94,7 @@ function readAsGiven(
     for (const [tree, severity] of severities) checkNodes({ ...context, tree, severity });
     if (report.wantsWarnings) {
       warnOfStructure(severities.keys(), context);
+      warnOfHaltHandlers(severities.keys(), context);
       const ports = palette
         .filter(({ id, kind }) => kind === "subtree" && id === mainTree)
         .flatMap(({ ports }) => ports);

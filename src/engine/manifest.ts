@@ -15,6 +15,8 @@ export interface NodeModel {
   readonly yieldsItsId?: true;
   /** Set on a leaf that fails when its topic is silent, so that inverting it is a mistake. */
   readonly readsTopic?: boolean;
+  /** Set on a leaf that sends a goal, which it cannot do during a halt. */
+  readonly sendsGoal?: boolean;
   /** Blackboard keys that the node reads without a port. */
   readonly impliedReads?: readonly string[];
   /** What `check` says wherever the node is used. */

@@ -129,7 +129,7 @@ export function defineActionLeaf<
     return { ...end, ending: judgeAnswer(client.name, end.result ?? {}, met) };
   }
 
-  return leafDefinition({
+  const definition = leafDefinition({
     ...spec,
     ...name.ports,
     create(leaf) {
@@ -149,6 +149,7 @@ export function defineActionLeaf<
       };
     },
   });
+  return { ...definition, sendsGoal: true };
 }
 
 /** A function to call on each tick, which passes on the newest feedback if there is any since the last call. */

@@ -99,6 +99,13 @@ describe("text in a script", () => {
   });
 });
 
+it("a whole number that a program gives may take a fraction", () => {
+  const loaded = loadTree(documentOf('<Script code="a *= 0.5; b *= 0.5"/>'), { blackboard: { a: 1.0 } });
+  loaded.blackboard.set("b", 3);
+  loaded.tick();
+  expect([loaded.blackboard.get("a"), loaded.blackboard.get("b")]).toEqual([0.5, 1.5]);
+});
+
 describe("a file with no BTCPP_format", () => {
   const CALL = '<SubTree ID="Sub" x="17" y="{a}"/>';
   const SUB = tree("Sub", '<Sequence><Read x="{x}"/><Read x="{y}"/></Sequence>');

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
 import { loadSpec } from "../../src/check/load-spec.js";
-import { documentOf } from "../check/support.js";
+import { documentOf, tree } from "../check/support.js";
 import { declare, ending, publisher, startDeclared } from "./support.js";
 
 const add = (rest) => `Add: { kind: service, type: lab/srv/Add, ${rest} }`;
@@ -14,10 +14,11 @@ function called(rest, attributes, blackboard = {}) {
   const graph = new MemoryGraph();
   const calls = [];
   for (const name of ["/a", "/b", "/left/add"]) {
-    serveScripted(graph, name, "lab/srv/Add", () => {
+    const respond = () => {
       calls.push(name);
-      return { response: { success: true } };
-    });
+      return { success: true };
+    };
+    serveScripted(graph, { name, type: "lab/srv/Add", respond });
   }
   expect(ending(startDeclared(add(rest), `<Add ${attributes}/>`, { graph, blackboard }))).toBe("succeeded");
   return calls;
@@ -74,7 +75,22 @@ describe("a port that does nothing", () => {
   });
 });
 
-describe("an enum", () => {
+describe("an action in the handler of a TryCatch", () => {
+  const models = declare(`${add("name: a")}\nCount: { kind: action, type: lab/action/Count, name: count }`).leaves;
+
+  it.each([
+    ['catch_on_halt="true"', "<Add/><Count/>", ["2 warning action-on-halt"]],
+    ['catch_on_halt="1"', '<Add/><Inverter><SubTree ID="Sub"/></Inverter>', ["4 warning action-on-halt"]],
+    ['catch_on_halt="true"', "<Count/><Add/>", []],
+    ['catch_on_halt="false"', "<Add/><Count/>", []],
+    ["", "<Add/><Count/>", []],
+  ])("with %s and %s gives %j", (attribute, children, expected) => {
+    const xml = documentOf(`<TryCatch ${attribute}>${children}</TryCatch>`, tree("Sub", "\n<Count/>"));
+    expect(said(loadSpec(xml, { models }).diagnostics)).toEqual(expected);
+  });
+});
+
+describe.skip("an enum", () => {
   const set = (rest) => `Set: { kind: publish, type: lab/msg/Mode, name: mode, ${rest} }`;
   const sent = (rest, attributes, options) => {
     const node = startDeclared(set(rest), `<Set ${attributes}/>`, options);

@@ -18,6 +18,7 @@ const TYPES = {
   "lab/msg/All": `std_msgs/Header header\nbool flag\nuint8 small\nint64 big\nfloat32 level\nstring text
     float64[] values\nint32[3] three\nstring[] words\ngeometry_msgs/Point point\nbuiltin_interfaces/Duration time
     geometry_msgs/PoseStamped pose\ngeometry_msgs/PoseStamped[] poses`,
+  "lab/msg/Mode": "uint8 PARKED=1\nuint8 DRIVING = 2\nuint8 mode\nuint8[] modes\nstring label",
   "lab/srv/Add_Request": "int64 a\nint64 b",
   "lab/srv/Add_Response": "int64 sum\nbool success",
   "lab/action/Count_Goal": "int32 order",

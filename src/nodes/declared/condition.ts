@@ -75,7 +75,9 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
     if (isTrue(script())) return true;
     return [
       `${text.trim()} is false`,
-      ...[...analysis.reads].filter((key) => !enums.has(key)).map((key) => `${key} is ${showValue(scope.entry(key).value)}`),
+      ...[...analysis.reads]
+        .filter((key) => !enums.has(key))
+        .map((key) => `${key} is ${showValue(scope.entry(key).value)}`),
     ].join(", ");
   };
 }

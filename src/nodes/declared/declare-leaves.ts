@@ -83,7 +83,14 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
   const namePort = portIn(name);
   const fixedName = namePort === undefined ? name : undefined;
   const outputs = mapping.outputPorts;
-  const basics = { id, description: leaf.description?.trim() ?? `The ${type} ${name}.`, inputs, outputs, namePort, repeatable: leaf.repeatable };
+  const basics = {
+    id,
+    description: leaf.description?.trim() ?? `The ${type} ${name}.`,
+    inputs,
+    outputs,
+    namePort,
+    repeatable: leaf.repeatable,
+  };
   const condition = readCondition(file, leaf, mapping);
   const onAnswer = (answer: Message): Values => mapping.extract("answer", answer);
   const succeedIf =

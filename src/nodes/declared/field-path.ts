@@ -7,7 +7,7 @@ export type FieldPath = readonly (string | number)[];
 
 /** A field, with the names that stand for numbers in it. */
 export interface Field extends FieldSchema {
-  readonly enums?: MessageSchema["constants"];
+  readonly enums?: Readonly<Record<string, number>> | undefined;
 }
 
 interface PathProblem {
@@ -51,8 +51,9 @@ export function findField(schema: MessageSchema, path: FieldPath): Field | PathP
 }
 
 /** A field that the message is known to have. ROS keeps a field's enum as constants beside it. */
-export function fieldOf({ fields, constants }: MessageSchema, name: string): Field {
-  return { ...(fields[name] as FieldSchema), enums: constants };
+export function fieldOf({ fields, constants = {} }: MessageSchema & { constants?: object }, name: string): Field {
+  const numbers = Object.entries(constants).filter((pair): pair is [string, number] => typeof pair[1] === "number");
+  return { ...(fields[name] as FieldSchema), enums: numbers.length > 0 ? Object.fromEntries(numbers) : undefined };
 }
 
 /** Undefined where the message has no such value, as past the end of an array. */

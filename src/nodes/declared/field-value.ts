@@ -45,7 +45,8 @@ export function withEnums(schema: z.ZodType, enums: Field["enums"]): z.ZodType {
   if (!takesEnums(port) || port.typeName.includes("string")) return schema;
   return converting((raw) => {
     const converted = convertValue(port, typeof raw === "string" && Object.hasOwn(enums, raw) ? enums[raw] : raw);
-    if ("problem" in converted) throw new SendError(`write a value of type ${port.typeName}, or one of ${Object.keys(enums).join(", ")}`);
+    if ("problem" in converted)
+      throw new SendError(`write a value of type ${port.typeName}, or one of ${Object.keys(enums).join(", ")}`);
     return converted.value;
   }, port.typeName);
 }

@@ -8,7 +8,15 @@ import type { Shape } from "../leaf.js";
 import { reservedPort } from "../leaf-names.js";
 import type { Declaration } from "./declaration.js";
 import { type Field, type FieldPath, findField, parseFieldPath, readField, withField } from "./field-path.js";
-import { fieldPort, POSE_STAMPED, type PoseReader, portLike, typeNameOf, untypedPort, withEnums } from "./field-value.js";
+import {
+  fieldPort,
+  POSE_STAMPED,
+  type PoseReader,
+  portLike,
+  typeNameOf,
+  untypedPort,
+  withEnums,
+} from "./field-value.js";
 import { namePortSchema, portIn } from "./name-template.js";
 import type { YamlFile } from "./yaml-file.js";
 import type { YamlPath, YamlPlace } from "./yaml-schema.js";
@@ -125,7 +133,13 @@ export class Mapping {
     if (port === undefined) return;
     const problem = reservedPort(port);
     if (problem === undefined) this.inputs[port] = namePortSchema(name);
-    else this.#file.error({ path: [id, "name"] }, "bad-port", `a port cannot be named ${quoted(port)}: ${problem}`, "rename it");
+    else
+      this.#file.error(
+        { path: [id, "name"] },
+        "bad-port",
+        `a port cannot be named ${quoted(port)}: ${problem}`,
+        "rename it",
+      );
   }
 
   #addConstant(text: string, given: unknown): void {
@@ -134,7 +148,11 @@ export class Mapping {
     const field = target?.field;
     // Where the field is not known, YAML has told a number from a text already.
     const value = field
-      ? this.#convert({ path }, withEnums(fieldPort(field, this.#poses), this.#leaf.enums), this.#keepText(field, given, path))
+      ? this.#convert(
+          { path },
+          withEnums(fieldPort(field, this.#poses), this.#leaf.enums),
+          this.#keepText(field, given, path),
+        )
       : (this.#enumValue(given) ?? given);
     if (target) this.#fillings.push({ path: target.path, value: () => value });
   }
@@ -157,7 +175,9 @@ export class Mapping {
     const path = [this.#leaf.id, "ports", port];
     const value = this.#keepText(this.#fillings.find((filling) => filling.port === port)?.field, given, path);
     const known = Object.hasOwn(this.inputs, port) ? this.inputs[port] : undefined;
-    const schema = known ?? withEnums(portLike(this.#enumValue(value) ?? value), this.enums).describe("Read by the leaf's condition");
+    const schema =
+      known ??
+      withEnums(portLike(this.#enumValue(value) ?? value), this.enums).describe("Read by the leaf's condition");
     const isReference = typeof value === "string" && referencedKey(value, port, 4) !== undefined;
     if (!isReference) this.#convert({ path }, schema, value);
     const defaultText = typeof value === "object" ? `json:${JSON.stringify(value, bigintsAsText)}` : String(value);

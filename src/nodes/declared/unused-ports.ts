@@ -9,7 +9,8 @@ import type { Mapping } from "./mapping.js";
 import { portIn } from "./name-template.js";
 import type { YamlFile } from "./yaml-file.js";
 
-const USES = 'map it to a field under inputs, read it in succeed_if, put it in the name as "{port}", or list it under ignored';
+const USES =
+  'map it to a field under inputs, read it in succeed_if, put it in the name as "{port}", or list it under ignored';
 
 /**
  * The leaf's inputs, where those that do nothing are marked: the ones that it lists as `ignored`, and the ones under

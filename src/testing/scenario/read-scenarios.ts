@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { rosName } from "../../nodes/declared/declaration.js";
+import { rosName } from "../../nodes/declared/name-template.js";
 import type { YamlFile } from "../../nodes/declared/yaml-file.js";
 import { knownKeys, seconds, type YamlPath } from "../../nodes/declared/yaml-schema.js";
 import { names, parametersSchema } from "../../runtime/parameters.js";
