@@ -4,11 +4,11 @@ import { nameTemplate } from "./name-template.js";
 import type { YamlFile } from "./yaml-file.js";
 import { knownKeys, seconds } from "./yaml-schema.js";
 
-const kind = z.enum(["action", "service", "publish", "topic"]);
+const kind = z.enum(["action", "service", "publish", "event", "topic"]);
 type LeafKind = z.output<typeof kind>;
 
 /** The middle of the name of each kind's ROS type. */
-const TYPE_FOLDERS = { action: "action", service: "srv", publish: "msg", topic: "msg" } as const;
+const TYPE_FOLDERS = { action: "action", service: "srv", publish: "msg", event: "msg", topic: "msg" } as const;
 
 /** A key with nothing after it is an empty map. Its values are checked one by one, where they are used. */
 const table = z.preprocess((value) => value ?? {}, z.record(z.string(), z.unknown()));
@@ -31,6 +31,7 @@ const KEYS = {
   timeout: limit.optional(),
   max_age: limit.optional(),
   wait: z.boolean().optional(),
+  queue: z.int("write how many messages to keep").min(0, "write a count from 0 up").optional(),
   latched: z.boolean().optional(),
 };
 
@@ -40,11 +41,12 @@ const KINDS_WITH: Partial<Record<Key, readonly LeafKind[]>> = {
   resource: ["action"],
   inputs: ["action", "service", "publish"],
   constants: ["action", "service", "publish"],
-  outputs: ["action", "service", "topic"],
-  succeed_if: ["action", "service", "topic"],
-  timeout: ["action", "service", "topic"],
+  outputs: ["action", "service", "topic", "event"],
+  succeed_if: ["action", "service", "topic", "event"],
+  timeout: ["action", "service", "topic", "event"],
   max_age: ["topic"],
   wait: ["topic"],
+  queue: ["event"],
   latched: ["publish"],
 };
 

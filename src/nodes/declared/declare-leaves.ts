@@ -4,6 +4,7 @@ import type { Transport } from "../../ros/transport.js";
 import { quoted } from "../../xml/diagnostic.js";
 import { defineActionLeaf } from "../action-leaf.js";
 import type { LeafDefinition } from "../define-leaf.js";
+import { defineEventLeaf } from "../event-leaf.js";
 import type { Shape } from "../leaf.js";
 import { reservedId } from "../leaf-names.js";
 import { definePublishLeaf } from "../publish-leaf.js";
@@ -32,6 +33,7 @@ const SUFFIXES = {
   service: { sent: "_Request", answer: "_Response" },
   publish: { sent: "" },
   topic: { answer: "" },
+  event: { answer: "" },
 } as const;
 
 const entries = z.record(z.string(), z.unknown(), "write each leaf as its ID, a colon, and its keys indented below");
@@ -139,6 +141,16 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
         topic: fixedName,
         latched: leaf.latched,
         toMessage: mapping.compose,
+      });
+    case "event":
+      return defineEventLeaf<Shape, Shape>({
+        ...basics,
+        message: { type },
+        topic: fixedName,
+        queue: leaf.queue,
+        timeoutS: timeout(Infinity),
+        onMessage: onAnswer,
+        succeedIf,
       });
     case "topic":
       return defineTopicLeaf<Shape, Shape>({
