@@ -1,7 +1,7 @@
 <!-- Visits the poses in the keys waypoint_1 to waypoint_6, and docks whenever the battery is under 20% or silent. -->
 <root BTCPP_format="4" main_tree_to_execute="Patrol">
   <BehaviorTree ID="Patrol">
-    <ReactiveSequence>
+    <ReactiveSequence _stopOnCancel="true">
       <!-- A plain Fallback stays with Recharge until it ends, so the robot does not leave the dock at 21%. -->
       <Fallback name="KeepCharged">
         <IsBatteryAbove min="0.2" level="{battery}"/>

@@ -1,7 +1,8 @@
-import { HOOK_NAMES } from "../engine/hooks.js";
+import { HOOK_NAMES, STOP_ON_CANCEL } from "../engine/hooks.js";
 import type { NodeModel } from "../engine/manifest.js";
 import { isLeftBlank, literalProblem, type Port, portKey, takesEnums } from "../engine/ports.js";
 import type { AttributeSpec, NodeSpec } from "../engine/tree-spec.js";
+import { flagFromText } from "../engine/values.js";
 import { quoted } from "../xml/diagnostic.js";
 import { didYouMean, nearestName } from "../xml/did-you-mean.js";
 import { attributeOf } from "../xml/parse-xml.js";
@@ -29,6 +30,7 @@ export function checkAttributes(node: NodeSpec, model: NodeModel | undefined, ch
     if (name === "name" || name === "_description") continue;
     if (format === 4 && name.startsWith("_")) {
       if (HOOKS.has(name)) checkScript(node, attribute, check);
+      else if (name === STOP_ON_CANCEL) checkSwitch(node, attribute, check);
       else warnOfMisspeltHook(node, attribute, check);
     } else if (hasPorts) {
       const port = portOf(model, name);
@@ -39,8 +41,22 @@ export function checkAttributes(node: NodeSpec, model: NodeModel | undefined, ch
   if (hasPorts) checkMandatoryPorts(node, model, check);
 }
 
+/** Returns false if the switch is absent or plainly off. */
+export function checkSwitch(
+  call: NodeSpec,
+  attribute: AttributeSpec | undefined,
+  { report, severity }: TreeCheck,
+): boolean {
+  if (attribute === undefined) return false;
+  const flag = flagFromText(attribute.value);
+  if (flag !== undefined) return flag;
+  const message = `${attribute.name} is ${quoted(attribute.value)}, which is not a flag`;
+  report.add(severity, atValue(call, attribute), "bad-literal", message, 'write "true" or "false"');
+  return true;
+}
+
 function warnOfMisspeltHook(node: NodeSpec, attribute: AttributeSpec, { report }: TreeCheck): void {
-  const fix = report.wantsWarnings ? didYouMean(attribute.name, HOOK_NAMES) : undefined;
+  const fix = report.wantsWarnings ? didYouMean(attribute.name, [...HOOK_NAMES, STOP_ON_CANCEL]) : undefined;
   if (fix === undefined) return;
   const message = `${quoted(attribute.name)} is not a guard or a post script, so it is ignored`;
   report.warn(atName(node, attribute), "misspelt-guard", message, fix);

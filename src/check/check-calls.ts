@@ -1,7 +1,17 @@
+import { HOOK_NAMES } from "../engine/hooks.js";
 import type { NodeSpec } from "../engine/tree-spec.js";
 import { quoted, type Severity } from "../xml/diagnostic.js";
 import { didYouMean } from "../xml/did-you-mean.js";
-import { MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "../xml/limits.js";
+import {
+  MAX_DEPTH,
+  MAX_EXPANDED_BYTES,
+  MAX_NODES,
+  MAX_PATH_BYTES,
+  MAX_SCRIPT_BYTES,
+  TOO_DEEP,
+  TOO_MANY_NODES,
+} from "../xml/limits.js";
+import { attributeOf } from "../xml/parse-xml.js";
 import type { DocumentTree } from "../xml/read-document.js";
 import type { Report } from "../xml/report.js";
 import type { CheckContext } from "./context.js";
@@ -15,8 +25,6 @@ export function chooseMainTree(
 ): string | undefined {
   const { treeIds, namedMain, place } = document;
   const [firstId] = treeIds;
-  const choices =
-    [...treeIds].slice(0, MOST_LISTED).map(quoted).join(", ") + (treeIds.size > MOST_LISTED ? ", ..." : "");
   const wanted = asked ? { id: asked, place } : namedMain;
   if (firstId === undefined) {
     const isPalette = purpose === "inspect" && !asked && document.models.length > 0;
@@ -25,25 +33,38 @@ export function chooseMainTree(
     }
   } else if (wanted !== undefined) {
     if (treeIds.has(wanted.id)) return wanted.id;
-    const fix = didYouMean(wanted.id, treeIds) ?? `name one of ${choices}`;
+    const fix = suggestTree(wanted.id, treeIds);
     report.error(wanted.place, "no-main-tree", `the main tree ${quoted(wanted.id)} does not exist`, fix);
   } else if (treeIds.size === 1) {
     return firstId;
   } else {
-    const message = `there are ${treeIds.size} trees (${choices}), and none is named as the one to run`;
+    const message = `there are ${treeIds.size} trees (${listTrees(treeIds)}), and none is named as the one to run`;
     const fix = 'add main_tree_to_execute="..." to <root>, or choose a main tree when you load it';
     report.add(purpose === "run" ? "error" : "warning", place, "no-main-tree", message, fix);
   }
   return undefined;
 }
 
+/** The fix for a tree's name that is not among `treeIds`. */
+export function suggestTree(id: string, treeIds: ReadonlySet<string>): string {
+  return didYouMean(id, treeIds) ?? `name one of ${listTrees(treeIds)}`;
+}
+
+function listTrees(treeIds: ReadonlySet<string>): string {
+  return [...treeIds].slice(0, MOST_LISTED).map(quoted).join(", ") + (treeIds.size > MOST_LISTED ? ", ..." : "");
+}
+
 interface Size {
   readonly nodes: number;
   readonly levels: number;
   readonly bytes: number;
+  readonly scriptBytes: number;
+  /** Of every node's path, from this node down. */
+  readonly pathBytes: number;
 }
 
-const NOTHING: Size = { nodes: 0, levels: 0, bytes: 0 };
+const NOTHING: Size = { nodes: 0, levels: 0, bytes: 0, scriptBytes: 0, pathBytes: 0 };
+const SCRIPT_ATTRIBUTES: ReadonlySet<string> = new Set([...HOOK_NAMES, "code", "if"]);
 /** Counted for every attribute, so that a flood of tiny ones weighs what it costs. */
 const BYTES_PER_ATTRIBUTE = 32;
 
@@ -72,15 +93,22 @@ export function checkCalls(mainTree: string | undefined, context: CheckContext):
   }
 
   function measure(node: NodeSpec, levelsAbove: number): Size {
-    let { nodes, levels, bytes } = levelsAbove < MAX_DEPTH ? measureCallee(node, levelsAbove + 1) : NOTHING;
-    for (const { value } of node.attributes) bytes += BYTES_PER_ATTRIBUTE + value.length;
+    let { nodes, levels, bytes, scriptBytes, pathBytes } =
+      levelsAbove < MAX_DEPTH ? measureCallee(node, levelsAbove + 1) : NOTHING;
+    for (const { name, value } of node.attributes) {
+      bytes += BYTES_PER_ATTRIBUTE + value.length;
+      if (SCRIPT_ATTRIBUTES.has(name)) scriptBytes += value.length;
+    }
     for (const child of levelsAbove < MAX_DEPTH ? node.children : []) {
       const size = measure(child, levelsAbove + 1);
       nodes += size.nodes;
       bytes += size.bytes;
+      scriptBytes += size.scriptBytes;
+      pathBytes += size.pathBytes;
       levels = Math.max(levels, size.levels);
     }
-    const size = { nodes: nodes + 1, levels: levels + 1, bytes };
+    pathBytes += (nodes + 1) * (attributeOf(node, "name")?.value || (node.calls ?? node.id)).length;
+    const size = { nodes: nodes + 1, levels: levels + 1, bytes, scriptBytes, pathBytes };
     if (severity === "error") refuseIfTooLarge(node, size, levelsAbove, report);
     return size;
   }
@@ -123,12 +151,12 @@ function refuseIfTooLarge(node: NodeSpec, size: Size, levelsAbove: number, repor
   const fix = "every call of a subtree is a copy of it: repeat with a loop instead";
   if (levelsAbove + size.levels > MAX_DEPTH) report.stop(node, "limit", `${start} ${TOO_DEEP}`, "flatten it");
   if (size.nodes > MAX_NODES) report.stop(node, "limit", `${start} ${TOO_MANY_NODES}`, fix);
-  if (size.bytes > MAX_EXPANDED_BYTES) {
-    report.stop(
-      node,
-      "limit",
-      `${start} more than the limit of ${MAX_EXPANDED_BYTES / 2 ** 20} MiB of attributes`,
-      fix,
-    );
+  const over = (limit: number, what: string): string =>
+    `${start} more than the limit of ${limit / 2 ** 20} MiB of ${what}`;
+  if (size.bytes > MAX_EXPANDED_BYTES) report.stop(node, "limit", over(MAX_EXPANDED_BYTES, "attributes"), fix);
+  if (size.scriptBytes > MAX_SCRIPT_BYTES) report.stop(node, "limit", over(MAX_SCRIPT_BYTES, "scripts"), fix);
+  if (size.pathBytes > MAX_PATH_BYTES) {
+    const shorten = "a node's path repeats the name of every node above it: shorten the names";
+    report.stop(node, "limit", over(MAX_PATH_BYTES, "node paths"), shorten);
   }
 }

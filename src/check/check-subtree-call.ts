@@ -4,7 +4,7 @@ import { flagFromText } from "../engine/values.js";
 import { quoted } from "../xml/diagnostic.js";
 import { nearestName } from "../xml/did-you-mean.js";
 import { attributeOf } from "../xml/parse-xml.js";
-import { checkReference, HOOKS, reportVersion4Feature } from "./check-attributes.js";
+import { checkReference, checkSwitch, HOOKS, reportVersion4Feature } from "./check-attributes.js";
 import { atName, atValue, type TreeCheck } from "./context.js";
 
 /** Checks the attributes of a SubTree element. `names` gathers the names of the calls in one tree. */
@@ -29,16 +29,6 @@ export function checkSubtreeCall(call: NodeSpec, names: Set<string>, check: Tree
     if (!report.wantsWarnings) return;
     warnOfVersion3Habit(call, attribute, check);
   }
-}
-
-/** Returns false if the switch is absent or plainly off. */
-function checkSwitch(call: NodeSpec, attribute: AttributeSpec | undefined, { report, severity }: TreeCheck): boolean {
-  if (attribute === undefined) return false;
-  const flag = flagFromText(attribute.value);
-  if (flag !== undefined) return flag;
-  const message = `${attribute.name} is ${quoted(attribute.value)}, which is not a flag`;
-  report.add(severity, atValue(call, attribute), "bad-literal", message, 'write "true" or "false"');
-  return true;
 }
 
 function checkMandatoryPorts(call: NodeSpec, calls: string, { document, report, severity }: TreeCheck): void {

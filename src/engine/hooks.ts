@@ -14,6 +14,9 @@ export const HOOK_NAMES = [
   "_onHalted",
 ] as const;
 
+/** On any node: the run stops when someone else cancels or replaces a goal of a leaf under it. */
+export const STOP_ON_CANCEL = "_stopOnCancel";
+
 export interface Hooks extends Readonly<Record<(typeof HOOK_NAMES)[number], Script | undefined>> {
   /** The reason for a failure by `_failureIf`. */
   readonly failureMessage: string;

@@ -44,6 +44,10 @@ export class CancelLine {
     this.#requestsSinceHeard = 0;
   }
 
+  excuseSilence(forMs: number, nowMs: number): void {
+    this.#heardMs = Math.min(this.#heardMs + forMs, nowMs);
+  }
+
   /** For a goal that was accepted at `acceptedMs`, when the next request had the number `firstRequestId`. */
   needsProbe(acceptedMs: number, firstRequestId: number, nowMs: number): boolean {
     if (this.#lastRequestId < firstRequestId) return nowMs - acceptedMs >= FIRST_PROBE_MS;

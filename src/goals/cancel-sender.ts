@@ -25,6 +25,11 @@ export class CancelSender {
     return line;
   }
 
+  /** Silence counts only over time in which we were listening. */
+  wasNotListening(forMs: number, nowMs: number): void {
+    for (const line of this.#lines.values()) line.excuseSilence(forMs, nowMs);
+  }
+
   /** Longest overdue first, which puts first cancels ahead, and gives every goal its turn on a crowded service. */
   dueCancels(entries: Iterable<LedgerEntry>, nowMs: number): Command[] {
     const due = [...entries].filter(({ goal, cancelDueMs }) => isUnwanted(goal) && cancelDueMs <= nowMs);

@@ -49,6 +49,15 @@ export class Ledger {
     return Array.from(this.#entries.values(), ({ goal }) => goal).filter(({ state }) => state !== "closed");
   }
 
+  /** Whether another client sent it, and neither this process nor an earlier one with its name. */
+  isForeign(goalId: GoalId): boolean {
+    return this.#ids.senderOf(goalId) === "other";
+  }
+
+  resourceOf(goalId: GoalId): string | undefined {
+    return this.#entries.get(goalId)?.resource;
+  }
+
   request({ node, server, resource, message, replaces, acceptTimeoutMs }: GoalRequest, nowMs: number): Ticket {
     const goal = queuedGoal(this.#ids.next(), node, server, nowMs, acceptTimeoutMs);
     return this.#add(goal, {
@@ -140,7 +149,10 @@ export class Ledger {
    * and no other process's goal is cancelled. A goal that was asked for at or after `heldFromMs` waits.
    */
   flush(nowMs: number, maySendGoals: boolean, heldFromMs = Infinity): Command[] {
-    if (nowMs - this.#flushedMs >= STALL.atLeastMs) this.#caughtUpMs = nowMs + STALL.catchUpMs;
+    if (nowMs - this.#flushedMs >= STALL.atLeastMs) {
+      this.#caughtUpMs = nowMs + STALL.catchUpMs;
+      this.#cancels.wasNotListening(nowMs - this.#flushedMs, nowMs);
+    }
     this.#flushedMs = nowMs;
     if (maySendGoals) this.#adoptSuspects(nowMs);
     if (this.#entries.size === 0) return [];

@@ -26,6 +26,8 @@ export interface Core {
 
 /** One job inside the runtime's step. Like the rest of it, a part reads no clock and does no I/O. */
 export interface Part {
+  /** True keeps an input from the ledger. The part then gives it to `link.receive` in a later step. */
+  holdsBack?(event: RosEvent): boolean;
   /** An input, after the ledger and the tree have had it. */
   handle?(event: RosEvent): void;
   /** An event, as it happens. This can be in the middle of a tick, so it is no place to start or stop a run. */

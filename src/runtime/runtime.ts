@@ -15,6 +15,7 @@ import {
   type RuntimeEvent,
   type Status,
 } from "./events.js";
+import { FailedLoads } from "./failed-loads.js";
 import type { Parameters } from "./parameters.js";
 import type { Core, Part, PartFactory } from "./part.js";
 import { controlServices } from "./parts/control-services.js";
@@ -24,6 +25,7 @@ import { executeTree } from "./parts/execute-tree.js";
 import { inputTopics } from "./parts/input-topics.js";
 import { onFinish } from "./parts/on-finish.js";
 import { snapshots } from "./parts/snapshots.js";
+import { stopOnCancel } from "./parts/stop-on-cancel.js";
 import { Readiness } from "./readiness.js";
 import { RosLink } from "./ros-link.js";
 import { RunControl } from "./run-control.js";
@@ -31,7 +33,16 @@ import { StateKeeper } from "./state-file/keeper.js";
 import type { StateStore } from "./state-file/store.js";
 import { type CheckedTree, type LeafSource, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
 
-const STANDARD_PARTS = [inputTopics, onFinish, eventStream, snapshots, controlServices, executeTree, diagnostics];
+const STANDARD_PARTS = [
+  stopOnCancel,
+  inputTopics,
+  onFinish,
+  eventStream,
+  snapshots,
+  controlServices,
+  executeTree,
+  diagnostics,
+];
 const EXIT_UNCONFIRMED = 3;
 /** A smaller step back of the wall clock makes no data look fresh for long. */
 const WALL_CLOCK_STEP_NS = 500_000_000n;
@@ -62,6 +73,7 @@ export class Runtime implements Core {
   readonly #options: RuntimeOptions;
   readonly #initialValues: Parameters["blackboard"];
   readonly #observers: Set<Observer>;
+  readonly #failedLoads: FailedLoads;
   readonly #parts: Part[] = [];
   readonly #unobserved: RuntimeEvent[] = [];
   #seq = 0;
@@ -79,6 +91,7 @@ export class Runtime implements Core {
       goalUpdaterTopic: parameters.goal_updater_topic,
     };
     this.#options = options;
+    this.#failedLoads = new FailedLoads(options.files);
     this.#initialValues = [
       ...readBlackboardFiles(parameters.blackboard_files, options.files),
       ...parameters.blackboard,
@@ -142,10 +155,12 @@ export class Runtime implements Core {
   }
 
   load(file: string, treeId?: string, knownKeys: readonly string[] = SUPPLIED_KEYS): CheckedTree {
-    const { files, leaves } = this.#options;
+    const { leaves } = this.#options;
     const { link, parameters, emit } = this;
     const given = [...knownKeys, ...this.#initialValues.map(([key]) => key)];
-    return loadTreeFile(file, treeId, { link, parameters, files, leaves, emit, knownKeys: given });
+    return this.#failedLoads.attempt(`${treeId} ${file}`, link.steadyMs, (files) =>
+      loadTreeFile(file, treeId, { link, parameters, files, leaves, emit, knownKeys: given }),
+    );
   }
 
   exit(cause: string, exitCode: number, until: DrainUntil = "ended"): void {
@@ -183,7 +198,7 @@ export class Runtime implements Core {
       this.stateKeeper?.receive(input);
       return;
     }
-    this.link.receive(input);
+    if (!this.#parts.some((part) => part.holdsBack?.(input))) this.link.receive(input);
     if (this.duplicates.mustYield && !this.isExiting) {
       this.log("error", `Another ${this.link.nodeName} is running. Stop it, or give this node a namespace of its own.`);
       this.exit("its name is taken.", 2);

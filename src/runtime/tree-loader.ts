@@ -1,3 +1,4 @@
+import { suggestTree } from "../check/check-calls.js";
 import { keysRead } from "../check/key-flow.js";
 import { loadSpec } from "../check/load-spec.js";
 import { Blackboard } from "../engine/blackboard.js";
@@ -5,9 +6,10 @@ import { buildTree } from "../engine/build-tree.js";
 import { Clock } from "../engine/clock.js";
 import type { Tree } from "../engine/tree.js";
 import type { NodeSetup, TreeNode } from "../engine/tree-node.js";
+import type { TreeSpec } from "../engine/tree-spec.js";
 import type { LeafDefinition } from "../nodes/define-leaf.js";
 import type { Transport } from "../ros/transport.js";
-import { type Diagnostic, formatDiagnostic } from "../xml/diagnostic.js";
+import { type Diagnostic, formatDiagnostic, quoted } from "../xml/diagnostic.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import type { Emit, NodeOutline } from "./events.js";
 import { LoadError } from "./load-error.js";
@@ -57,7 +59,7 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
   const declared = attempt(() => options.leaves({ files, describe: (type) => link.describe(type) }));
   const models = declared.leaves;
   const manifests = models.map((leaf) => ({ ...leaf, create: (setup: NodeSetup) => leaf.create(setup, link) }));
-  const siblings = new Map<string, CheckedTree>();
+  const siblings = new Map<string, CheckedTree | LoadError>();
 
   function accept(diagnostics: readonly Diagnostic[]): void {
     const report = diagnostics.map(formatDiagnostic);
@@ -84,10 +86,24 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
     // A trial build opens every endpoint, so that a missing type shows now rather than on some later tick.
     const [trial, needs] = attempt(() => link.collectNeeds(() => build(new Blackboard(), new Clock())));
     const reads = keysRead(spec, treeId, models);
-    const sibling = (id: string): CheckedTree => siblings.get(id) ?? load(id);
+    const sibling = (id: string): CheckedTree => loadSibling(id, spec);
     const loaded = { file, treeId, root: outline(trial.root), needs, loadedMs: link.steadyMs, reads, build, sibling };
     siblings.set(treeId, loaded);
     return loaded;
+  }
+
+  /** Anyone can ask for any name, as often as they like, so each tree is checked once and a missing one never. */
+  function loadSibling(id: string, { trees }: TreeSpec): CheckedTree {
+    if (!trees.has(id))
+      throw new LoadError(`${file}: the tree ${quoted(id)} does not exist: ${suggestTree(id, new Set(trees.keys()))}`);
+    const known = siblings.get(id);
+    if (known instanceof LoadError) throw known;
+    try {
+      return known ?? load(id);
+    } catch (error) {
+      if (error instanceof LoadError) siblings.set(id, error);
+      throw error;
+    }
   }
 
   accept(declared.diagnostics);
