@@ -93,6 +93,9 @@ function hostWithoutRos(clock: Clock): LeafHost {
     get nowS() {
       return clock.nowMs / 1000;
     },
+    get monotonicS() {
+      return clock.nowMs / 1000;
+    },
     get steadyMs() {
       return clock.nowMs;
     },

@@ -10,8 +10,8 @@ export function smoothedSpeed(host: SharedContext): () => number {
     onMessage({ twist }) {
       // A scenario's message has only the fields that its author wrote.
       const velocity = { x: 0, y: 0, ...(twist as { twist?: { linear?: Point2D } } | undefined)?.twist?.linear };
-      recent = recent.filter(({ heardS }) => Math.abs(host.nowS - heardS) <= WINDOW_S);
-      recent.push({ heardS: host.nowS, velocity });
+      recent = recent.filter(({ heardS }) => host.monotonicS - heardS <= WINDOW_S);
+      recent.push({ heardS: host.monotonicS, velocity });
     },
   });
   const mean = (axis: "x" | "y"): number =>

@@ -1,6 +1,6 @@
 import type { FailureReason } from "../goals/failure-reason.js";
 import type { LeafHost } from "../nodes/host.js";
-import { ageOf, tooOld } from "../nodes/message-age.js";
+import { measuredAt, tooOld } from "../nodes/message-age.js";
 import { RecentMap } from "../ros/recent-map.js";
 import { type Stamp, toSeconds } from "../ros/time.js";
 import type { PoseMessage, PoseStamped, Quaternion } from "./pose.js";
@@ -24,8 +24,7 @@ interface FrameEdge {
   /** A static transform holds at every time, and never ages. */
   readonly isStatic: boolean;
   /** Of the last transform to arrive. */
-  stamp: Stamp;
-  receivedS: number;
+  measuredS: number;
 }
 
 /** The `SharedState` that leaves share. */
@@ -52,16 +51,15 @@ export function awaitRobotPose(host: LeafHost): TfBuffer {
 
 /** The transforms of every frame over the last 10 s. */
 export class TfBuffer {
-  readonly #host: Pick<LeafHost, "nowS" | "robot">;
+  readonly #host: Pick<LeafHost, "nowS" | "monotonicS" | "robot">;
   readonly #links = new Map<string, FrameEdge>();
   readonly #pinned = new RecentMap<string, Transform>(MAX_PINNED);
 
-  constructor(host: Pick<LeafHost, "nowS" | "robot">) {
+  constructor(host: Pick<LeafHost, "nowS" | "monotonicS" | "robot">) {
     this.#host = host;
   }
 
   add(transforms: readonly TransformStamped[], isStatic: boolean): void {
-    const receivedS = this.#host.nowS;
     for (const { header, child_frame_id: child, transform } of transforms) {
       const { translation: position, rotation } = transform;
       const sum = position.x + position.y + position.z + rotation.x + rotation.y + rotation.z + rotation.w;
@@ -70,12 +68,11 @@ export class TfBuffer {
       const parent = frameName(header.frame_id);
       let link = this.#links.get(frameName(child));
       if (link?.parent !== parent || link.isStatic || isStatic) {
-        link = { parent, history: new TransformHistory(), isStatic, stamp, receivedS };
+        link = { parent, history: new TransformHistory(), isStatic, measuredS: 0 };
         this.#links.set(frameName(child), link);
       }
       link.history.add(toSeconds(stamp), position, rotation);
-      link.stamp = stamp;
-      link.receivedS = receivedS;
+      link.measuredS = measuredAt(stamp, this.#host);
     }
   }
 
@@ -146,11 +143,11 @@ export class TfBuffer {
   }
 
   #toParent(frame: string, timeS: number): Transform | FailureReason {
-    const { parent, history, isStatic, stamp, receivedS } = this.#links.get(frame) as FrameEdge;
+    const { parent, history, isStatic, measuredS } = this.#links.get(frame) as FrameEdge;
     if (isStatic) return history.newest;
     const past = timeS > 0 ? history.at(timeS) : undefined;
     if (past === undefined) {
-      const ageS = ageOf(stamp, receivedS, this.#host.nowS);
+      const ageS = this.#host.monotonicS - measuredS;
       if (ageS <= MAX_AGE_S) return history.newest;
       return tooOld("NO_POSE", `The transform from "${frame}" to "${parent}"`, ageS, MAX_AGE_S);
     }

@@ -73,6 +73,10 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     return guardedWork(this.treeNode.slot) !== undefined;
   }
 
+  get monotonicS(): number {
+    return this.host.monotonicS;
+  }
+
   get nowS(): number {
     return this.host.nowS;
   }

@@ -6,8 +6,8 @@ import type { Endpoint } from "../ros/transport.js";
 /** The newest message of a topic. */
 export interface Heard {
   readonly message: Message;
-  /** ROS seconds. Minus infinity once the clock has jumped back. */
-  readonly receivedS: number;
+  /** On `monotonicS`: its stamp or its arrival, whichever is earlier. Minus infinity once simulated time has jumped back. */
+  readonly measuredS: number;
 }
 
 /** The parameters that leaves can read. */
@@ -46,6 +46,8 @@ export interface SharedContext {
   readonly robot: RobotSettings;
   /** ROS time in seconds, for stamps. It stands still during a tick, and can step back between two. */
   readonly nowS: number;
+  /** Follows `nowS`, but never steps back. For ages, and any duration that outlives a run. */
+  readonly monotonicS: number;
   log(level: LogLevel, message: string): void;
   /** The fields of an installed type, such as `nav2_msgs/action/Spin_Goal`. */
   describe(type: string): MessageSchema | undefined;
@@ -56,7 +58,7 @@ export interface SharedContext {
   subscribe(type: string, name: string, options?: SubscriptionOptions): TopicReader;
   /** Offers a service, for as long as the process lives. */
   serve(type: string, name: string, respond: (request: Message) => Message): void;
-  /** Hears when ROS time jumps back, which makes every stamp so far meaningless. */
+  /** Hears when simulated time jumps back, which makes every stamp so far meaningless. */
   onClockJump(listener: () => void): void;
 }
 

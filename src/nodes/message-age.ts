@@ -2,12 +2,15 @@ import type { FailureReason } from "../goals/failure-reason.js";
 import { type Stamp, toSeconds } from "../ros/time.js";
 
 /**
- * ROS seconds since data was measured or received, whichever is longer: a latched or delayed message is old however
- * recently it came, and a stamp from the future keeps nothing fresh. A zero stamp says nothing.
+ * When data that has just come was measured or received, whichever is earlier, on `monotonicS`: a latched or delayed
+ * message is old however recently it came, and a stamp from the future keeps nothing fresh. A zero stamp says nothing.
  */
-export function ageOf(stamp: Stamp | undefined, receivedS: number, nowS: number): number {
+export function measuredAt(
+  stamp: Stamp | undefined,
+  { nowS, monotonicS }: { nowS: number; monotonicS: number },
+): number {
   const stampS = stamp === undefined ? 0 : toSeconds(stamp);
-  return nowS - (stampS > 0 ? Math.min(stampS, receivedS) : receivedS);
+  return (stampS > 0 ? Math.min(stampS, nowS) : nowS) + (monotonicS - nowS);
 }
 
 const ONE_YEAR_S = 3e7;

@@ -1,11 +1,10 @@
 import type { z } from "zod";
 import type { Message } from "../ros/message.js";
-import type { Stamp } from "../ros/time.js";
 import { checkSpec, LEAF_RULES, type SpecRules } from "./check-spec.js";
 import { type LeafBasics, type LeafDefinition, leafDefinition } from "./define-leaf.js";
 import type { SubscriptionOptions, TopicReader } from "./host.js";
 import type { Ending, None, Shape, Steps, Values } from "./leaf.js";
-import { ageOf, tooOld } from "./message-age.js";
+import { tooOld } from "./message-age.js";
 import { type NamePortSpec, namePort } from "./name-port.js";
 import type { NodeContext } from "./node-context.js";
 import { type Judgement, judgeAnswer, parseMessage, type Seconds, secondsFor } from "./ros-leaf.js";
@@ -78,8 +77,7 @@ export function defineTopicLeaf<
         leaf.wakeAt(Infinity);
         if (!latest)
           return { code: "NO_MESSAGE", message: `Nothing has been heard on ${topic.name}. Check its publisher.` };
-        const { header } = latest.message as { header?: { stamp?: Stamp } };
-        const ageS = ageOf(header?.stamp, latest.receivedS, leaf.nowS);
+        const ageS = leaf.monotonicS - latest.measuredS;
         const maxAgeS = secondsFor(spec.maxAgeS, inputs);
         if (!(ageS <= maxAgeS)) return tooOld("STALE", `The last message on ${topic.name}`, ageS, maxAgeS);
         if (maxAgeS < Infinity) leaf.wakeAt(leaf.elapsedS + maxAgeS - ageS);
@@ -94,8 +92,8 @@ export function defineTopicLeaf<
           const inputs = leaf.read();
           const topic = open(name.of(inputs));
           const namedS = leaf.shared(firstNamedS);
-          if (!namedS.has(topic.name)) namedS.set(topic.name, leaf.nowS);
-          const waitedS = Math.abs(leaf.nowS - (namedS.get(topic.name) as number));
+          if (!namedS.has(topic.name)) namedS.set(topic.name, leaf.monotonicS);
+          const waitedS = leaf.monotonicS - (namedS.get(topic.name) as number);
           const leftS = Math.min(secondsFor(spec.maxAgeS, inputs), FIRST_MESSAGE_S) - waitedS;
           if (topic.latest || leaf.isDue(leaf.elapsedS + leftS)) return look(inputs, topic);
         }

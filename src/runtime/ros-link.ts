@@ -12,9 +12,13 @@ import type {
   SubscriptionOptions,
   TopicReader,
 } from "../nodes/host.js";
+import { measuredAt } from "../nodes/message-age.js";
 import type { Message, MessageSchema } from "../ros/message.js";
+import type { Stamp } from "../ros/time.js";
 import type { Clocks, Command, Endpoint, RosEvent, Transport } from "../ros/transport.js";
 import { type Emit, summariseGoal } from "./events.js";
+import { MonotonicClock } from "./monotonic-clock.js";
+import type { Parameters } from "./parameters.js";
 
 /** What a tree asked of ROS while it was built. */
 export interface Needs {
@@ -40,6 +44,7 @@ export class RosLink implements LeafHost {
   unsavedFromMs = Infinity;
   readonly #transport: Transport;
   readonly #acceptTimeoutMs: number;
+  readonly #monotonic: MonotonicClock;
   readonly #emit: Emit;
   readonly #calls: ServiceCalls;
   readonly #fullNames = new Map<string, string>();
@@ -54,11 +59,12 @@ export class RosLink implements LeafHost {
   #needs: Needs | undefined;
   #seed: number;
 
-  constructor(transport: Transport, robot: RobotSettings, processId: string, acceptTimeoutMs: number, emit: Emit) {
+  constructor(transport: Transport, robot: RobotSettings, processId: string, parameters: Parameters, emit: Emit) {
     this.robot = robot;
     this.nodeName = transport.nodeName;
     this.#transport = transport;
-    this.#acceptTimeoutMs = acceptTimeoutMs;
+    this.#acceptTimeoutMs = parameters.accept_timeout * 1000;
+    this.#monotonic = new MonotonicClock(parameters.use_sim_time);
     this.#emit = emit;
     this.#seed = Number.parseInt(processId.slice(0, 8), 16);
     this.setClocks(transport.now());
@@ -70,21 +76,31 @@ export class RosLink implements LeafHost {
     );
   }
 
-  setClocks({ rosNs, steadyMs }: Clocks): void {
-    const wasZero = this.nowS === 0;
-    this.nowS = Number(rosNs) / 1e9;
-    this.steadyMs = steadyMs;
-    if (!wasZero) return;
-    this.clockStartMs = steadyMs;
+  get monotonicS(): number {
+    return this.#monotonic.nowS;
+  }
+
+  /** Gives the seconds by which ROS time has stepped back. */
+  setClocks(clocks: Clocks): number {
+    const [wasZero, beforeS] = [this.nowS === 0, this.monotonicS];
+    this.nowS = Number(clocks.rosNs) / 1e9;
+    this.steadyMs = clocks.steadyMs;
+    const steppedBackS = this.#monotonic.update(clocks);
+    if (!wasZero) return steppedBackS;
+    this.clockStartMs = this.steadyMs;
     // A message that came before the clock is not as old as the simulation.
-    for (const [topic, { message, receivedS }] of this.#latest) {
-      if (receivedS === 0) this.#latest.set(topic, { message, receivedS: this.nowS });
-    }
+    for (const [topic, { message, measuredS }] of this.#latest) if (measuredS === beforeS) this.#keep(topic, message);
+    return steppedBackS;
+  }
+
+  #keep(topic: string, message: Message): void {
+    const { header } = message as { header?: { stamp?: Stamp } };
+    this.#latest.set(topic, { message, measuredS: measuredAt(header?.stamp, this) });
   }
 
   receive(event: RosEvent): void {
     if (event.kind === "message") {
-      this.#latest.set(event.topic, { message: event.message, receivedS: this.nowS });
+      this.#keep(event.topic, event.message);
       for (const listener of this.#listeners.get(event.topic) ?? []) listener(event.message, "stored" in event);
     } else if (event.kind === "request") {
       const response = this.#services.get(event.service)?.(event.request);
@@ -126,7 +142,7 @@ export class RosLink implements LeafHost {
   }
 
   clockJumpedBack(): void {
-    for (const [topic, { message }] of this.#latest) this.#latest.set(topic, { message, receivedS: -Infinity });
+    for (const [topic, { message }] of this.#latest) this.#latest.set(topic, { message, measuredS: -Infinity });
     for (const listener of this.#jumpListeners) listener();
   }
 

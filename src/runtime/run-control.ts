@@ -220,11 +220,10 @@ export class RunControl {
   }
 
   tick(): void {
-    const { nowS } = this.#link;
+    const { monotonicS } = this.#link;
     this.#awaitingClock = false;
-    // Wall time can be stepped back by NTP. A timer then simply loses that step.
-    const elapsedMs = this.#waiting ? 0 : Math.max(0, (nowS - this.#lastTickS) * 1000);
-    this.#lastTickS = nowS;
+    const elapsedMs = this.#waiting ? 0 : (monotonicS - this.#lastTickS) * 1000;
+    this.#lastTickS = monotonicS;
     this.#checkReadiness();
     if (this.#waiting?.missing.length === 0 && this.#waiting.mustResume) this.#askGuards(this.#waiting);
     if (this.#waiting?.missing.length === 0) this.#begin(this.#waiting.tree);

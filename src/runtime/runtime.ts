@@ -44,8 +44,8 @@ const STANDARD_PARTS = [
   diagnostics,
 ];
 const EXIT_UNCONFIRMED = 3;
-/** A smaller step back of the wall clock makes no data look fresh for long. */
-const WALL_CLOCK_STEP_NS = 500_000_000n;
+/** A smaller step back of the wall clock is not worth a line in the log. */
+const WALL_CLOCK_STEP_S = 0.5;
 
 export interface RuntimeOptions {
   readonly transport: Transport;
@@ -77,7 +77,6 @@ export class Runtime implements Core {
   readonly #parts: Part[] = [];
   readonly #unobserved: RuntimeEvent[] = [];
   #seq = 0;
-  #lastRosNs = 0n;
   #exit: { readonly code: number; readonly drain: Drain } | undefined;
   #hasExited = false;
 
@@ -98,7 +97,7 @@ export class Runtime implements Core {
     ];
     this.#observers = new Set(options.observers);
     this.parameters = parameters;
-    this.link = new RosLink(transport, robot, processId, parameters.accept_timeout * 1000, this.emit);
+    this.link = new RosLink(transport, robot, processId, parameters, this.emit);
     this.duplicates = new DuplicateNodeGuard(this.link, processId, options.settleMs);
     const readiness = new Readiness(this.link, this.duplicates, parameters.wait_for_active);
     this.runs = new RunControl(this, readiness, parameters.use_sim_time, this.emit);
@@ -131,9 +130,9 @@ export class Runtime implements Core {
   step(input: Input): void {
     if (this.#hasExited) return;
     const clocks = this.#options.transport.now();
-    this.link.setClocks(clocks);
+    const steppedBackS = this.link.setClocks(clocks);
     this.emit({ kind: "input", seq: this.#seq++, input, ...clocks });
-    this.#guard(() => this.#handle(input, clocks.rosNs));
+    this.#guard(() => this.#handle(input, steppedBackS));
     this.#guard(() => this.#flushGoals());
     const exitCode = this.#dueExitCode();
     for (const part of this.#parts) this.#guard(() => part.flush?.(exitCode !== undefined));
@@ -176,14 +175,14 @@ export class Runtime implements Core {
     else this.runs.stop(code, message);
   }
 
-  #handle(input: Input, rosNs: bigint): void {
-    const { use_sim_time: isSimulated } = this.parameters;
-    if (this.#lastRosNs - rosNs > (isSimulated ? 0n : WALL_CLOCK_STEP_NS)) {
+  #handle(input: Input, steppedBackS: number): void {
+    if (steppedBackS > 0 && this.parameters.use_sim_time) {
       this.link.clockJumpedBack();
       this.log("warn", "ROS time jumped back, so everything heard so far counts as stale.");
-      if (isSimulated) this.runs.stop("CLOCK_JUMP", "Simulated time jumped back.");
+      this.runs.stop("CLOCK_JUMP", "Simulated time jumped back.");
+    } else if (steppedBackS > WALL_CLOCK_STEP_S) {
+      this.log("warn", `The wall clock stepped back ${steppedBackS.toFixed(1)} s. Timers and ages are not affected.`);
     }
-    this.#lastRosNs = rosNs;
     if (input.kind === "shutdown") {
       this.exit(input.cause, input.exitCode, input.afterSearch && "searched");
       return;

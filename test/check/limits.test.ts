@@ -42,7 +42,7 @@ describe("limits", { timeout: 30_000 }, () => {
     {
       what: "a long script copied a thousand times",
       xml: () => documentOf(call(0), ladder(10, 2, `<Script code="${"1;".repeat(50_000)}"/>`)),
-      names: "64 MiB",
+      names: "8 MiB of scripts",
     },
     {
       what: "16 MiB of two-byte letters",

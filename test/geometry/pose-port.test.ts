@@ -52,7 +52,7 @@ describe("the TF buffer", () => {
     child_frame_id: child,
     transform: { translation: { x, y, z }, rotation },
   });
-  const host = { nowS: 100, robot: { globalFrame: "map", robotBaseFrame: "base_link" } };
+  const host = { nowS: 100, monotonicS: 100, robot: { globalFrame: "map", robotBaseFrame: "base_link" } };
 
   it("places a point that is given in a tilted frame, across the tree", () => {
     const tf = new TfBuffer(host);

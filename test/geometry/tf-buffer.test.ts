@@ -6,7 +6,13 @@ const turn = (yaw) => ({ x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) 
 const AHEAD = { position: { x: 1, y: 0, z: 0 }, orientation: turn(0) };
 
 function start() {
-  const host = { nowS: 100, robot: { globalFrame: "map", robotBaseFrame: "base_link" } };
+  const host = {
+    nowS: 100,
+    get monotonicS() {
+      return this.nowS;
+    },
+    robot: { globalFrame: "map", robotBaseFrame: "base_link" },
+  };
   const tf = new TfBuffer(host);
   function hear(stampS, x, rotation = turn(0), [parent, child] = ["map", "base_link"], isStatic = false) {
     host.nowS = Math.max(host.nowS, stampS);

@@ -8,7 +8,7 @@ vi.mock("../../src/check/load-spec.js", { spy: true });
 describe("no input makes a costly load again and again", () => {
   const TREES = `<root BTCPP_format="4" main_tree_to_execute="Main">
     <BehaviorTree ID="Main"><Sleep msec="60000"/></BehaviorTree>
-    <BehaviorTree ID="Broken"><Nope/></BehaviorTree>
+    <BehaviorTree ID="Broken"><SubTree ID="Nope"/></BehaviorTree>
   </root>`;
 
   it.each([

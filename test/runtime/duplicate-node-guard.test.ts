@@ -10,9 +10,9 @@ function publishStatuses(graph, fields) {
   const publish = () => {
     const status = { process: "0123456789abcdef", uptime: 500 + graph.nowMs / 1000, ...fields(graph.nowMs / 1000) };
     node.send({ kind: "publish", topic, message: { data: JSON.stringify(status) } });
-    node.after(1000, publish);
+    graph.after(1000, publish);
   };
-  node.after(1, publish);
+  graph.after(1, publish);
 }
 
 function startBeside(fields, xml = "<Work/>") {

@@ -289,13 +289,16 @@ describe("simulated time", () => {
     expect([node.runtime.status.reason.code, node.of("exit")[0].code]).toEqual(["CLOCK_JUMP", 1]);
   });
 
-  it("leaves a run alone when it is the wall clock that steps back, but trusts no earlier message", () => {
+  it("leaves a run alone when it is the wall clock that steps back", () => {
     const node = startNode(LONG);
     node.graph.advance(100);
     node.graph.clock.jumpTo(400);
     node.graph.advance(5);
     node.runtime.step({ kind: "watchdog" });
-    expect([node.runtime.status.state, node.logs("warn")]).toEqual(["running", [expect.stringContaining("stale")]]);
+    expect([node.runtime.status.state, node.logs("warn")]).toEqual([
+      "running",
+      [expect.stringContaining("stepped back 600")],
+    ]);
   });
 
   it("cancels while it is paused", () => {

@@ -29,7 +29,7 @@ class GoalUpdaterNode extends DecoratorNode {
     const given = this.#input.read();
     const heard = this.#host.latest(this.#topic);
     // An update from before the clock jumped back has a stamp that would beat every new goal's.
-    const update = heard && heard.receivedS > -Infinity ? (heard.message as PoseStamped) : undefined;
+    const update = heard && heard.measuredS > -Infinity ? (heard.message as PoseStamped) : undefined;
     const goal = stampS(update) > stampS(given) ? update : given;
     if (goal) this.#output.write(toPoseStamped(goal, this.#host.robot.globalFrame));
     return this.child.tick();

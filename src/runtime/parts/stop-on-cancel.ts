@@ -47,7 +47,11 @@ export function stopOnCancel({ link, runs }: Core): Part {
     }
     strangers.set(server, live);
     // Between two goals, as in a wait before a retry, our next one would replace theirs.
-    if (drivenServers.has(server) && isTakenSince(server, link.steadyMs) && ledger.openGoals.length === 0) {
+    if (
+      drivenServers.has(server) &&
+      isTakenSince(server, link.steadyMs) &&
+      watched.size + ledger.openGoals.length === 0
+    ) {
       stop(`sent a goal to ${server}`);
     }
   }
