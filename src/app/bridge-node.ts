@@ -8,7 +8,7 @@ import type { Runtime } from "../runtime/runtime.js";
 import { attach } from "./attachments.js";
 import { cancelLeftovers, EXIT_FAILED_START } from "./cancel-leftovers.js";
 import { type Log, openLog } from "./logger.js";
-import { flattenParameters, readParameters } from "./node-parameters.js";
+import { readParameters } from "./node-parameters.js";
 import { startGuardian } from "./start-guardian.js";
 import { newProcessId, type StartOptions, startRuntime } from "./start-runtime.js";
 
@@ -70,8 +70,7 @@ export class BridgeNode {
     const say = this.#say;
     const connection = await this.#keep(await connect(rosArguments, this.fail));
     const { parameters, warnings } = readParameters(connection.parameters, tree);
-    for (const warning of warnings) say("warn", warning);
-    connection.declareParameters(flattenParameters(parameters));
+    for (const warning of [...connection.warnings, ...warnings]) say("warn", warning);
 
     const logEvents = narrate((level, message, { run, tick }) => say(level, message, { run, tick }));
     const processId = newProcessId();

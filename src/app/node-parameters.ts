@@ -2,13 +2,13 @@ import { z } from "zod";
 import { showValue } from "../engine/values.js";
 import { navigatorSettingsSchema } from "../nav2/navigator/settings.js";
 import { names, parametersSchema } from "../runtime/parameters.js";
+import { BLACKBOARD_PREFIX } from "../runtime/parts/parameter-services.js";
 import { didYouMean } from "../xml/did-you-mean.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import { findTree, treeFiles } from "./files.js";
 import { NAV2_PARAMETERS, translatedSchema, translateNav2 } from "./navigator-parameters.js";
 import { UserError } from "./user-error.js";
 
-const BLACKBOARD = "blackboard.";
 const ENUMS = "enums.";
 /** ROS gives these to every node. */
 const FROM_ROS = /^(qos_overrides\.|start_type_description_service$)/;
@@ -78,7 +78,7 @@ export function namedValues(given: ReadonlyMap<string, unknown>): {
 } {
   const under = (prefix: string): [string, unknown][] =>
     [...given].filter(([name]) => name.startsWith(prefix)).map(([name, value]) => [name.slice(prefix.length), value]);
-  return { blackboard: under(BLACKBOARD), enums: Object.fromEntries(under(ENUMS)) };
+  return { blackboard: under(BLACKBOARD_PREFIX), enums: Object.fromEntries(under(ENUMS)) };
 }
 
 function parse<Parsed>(schema: z.ZodType<Parsed>, values: object, given: ReadonlyMap<string, unknown>): Parsed {
@@ -99,16 +99,16 @@ function warnOfUnknown(given: readonly string[], isNavigator: boolean): string[]
   return given
     .filter(
       (name) =>
-        !known.includes(name) && !name.startsWith(BLACKBOARD) && !name.startsWith(ENUMS) && !FROM_ROS.test(name),
+        !known.includes(name) && !name.startsWith(BLACKBOARD_PREFIX) && !name.startsWith(ENUMS) && !FROM_ROS.test(name),
     )
     .flatMap((name) => {
       // A Nav2 file holds much that has no meaning here, so there only a likely misspelling is worth a word.
-      const advice = didYouMean(name, known) ?? (isNavigator || `for an initial value, write ${BLACKBOARD}KEY`);
+      const advice = didYouMean(name, known) ?? (isNavigator || `for an initial value, write ${BLACKBOARD_PREFIX}KEY`);
       return advice === true ? [] : `The parameter "${name}" is unknown and has no effect: ${advice}`;
     });
 }
 
-/** As `ros2 param` should show them. */
+/** As `ros2 param` should show them. The blackboard shows its own keys. */
 export function flattenParameters({
   blackboard,
   enums,
@@ -119,7 +119,6 @@ export function flattenParameters({
     ...others,
     navigator: navigator !== undefined,
     ...(navigator && { ...navigator, default_nav_to_pose_bt_xml: others.tree }),
-    ...Object.fromEntries(blackboard.map(([key, value]) => [BLACKBOARD + key, value])),
     ...Object.fromEntries(Object.entries(enums).map(([name, value]) => [ENUMS + name, value])),
   };
 }

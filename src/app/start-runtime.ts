@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { navigator } from "../nav2/navigator/navigator.js";
 import { suppliedKeys } from "../nav2/navigator/settings.js";
 import type { LeafDefinition } from "../nodes/define-leaf.js";
+import { parameterServices } from "../runtime/parts/parameter-services.js";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.js";
 import { treeFiles } from "./files.js";
 import { leafSource } from "./leaf-catalog.js";
-import type { NodeParameters } from "./node-parameters.js";
+import { flattenParameters, type NodeParameters } from "./node-parameters.js";
 
 export interface StartOptions
   extends Pick<RuntimeOptions, "transport" | "settleMs" | "observers">,
@@ -24,9 +25,10 @@ export async function startRuntime(options: StartOptions): Promise<Runtime> {
   const { parameters, processId = newProcessId(), files = treeFiles } = options;
   const leaves = await leafSource({ leaves: parameters.leaves, plugin: parameters.plugins, defined: options.leaves });
   const settings = parameters.navigator;
-  if (settings === undefined) return new Runtime({ ...options, processId, files, leaves });
+  const parts = [...(options.parts ?? []), parameterServices(flattenParameters(parameters))];
+  if (settings === undefined) return new Runtime({ ...options, processId, files, leaves, parts });
   // Null gives a key no value, but tells the checker that one will come.
   const blackboard = [...suppliedKeys(settings).map((key): [string, unknown] => [key, null]), ...parameters.blackboard];
-  const parts = [...(options.parts ?? []), navigator(settings)];
+  parts.push(navigator(settings));
   return new Runtime({ ...options, parameters: { ...parameters, blackboard }, processId, files, leaves, parts });
 }

@@ -57,6 +57,8 @@ export class GuardianLink {
         if (command.kind === "sendGoal" && this.#stalledMs !== undefined) this.#heldBack.push(command);
         else transport.send(command);
       },
+      pace: (pace) => transport.pace(pace),
+      hasSubscribers: (topic) => transport.hasSubscribers(topic),
       now: () => transport.now(),
       close: () => transport.close(),
     };

@@ -60,10 +60,11 @@ export function actsOnRobot(event: RuntimeEvent & { kind: "command" }): boolean 
   switch (command.kind) {
     case "sendGoal":
     case "callService":
-    case "respond":
     case "acceptGoal":
     case "finishGoal":
       return true;
+    case "respond":
+      return !command.isReport;
     case "cancelGoal":
       // Goals are counted from 1. The ledger probes a server by cancelling number 0.
       return !command.goalId.endsWith("00000000");

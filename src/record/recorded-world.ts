@@ -53,6 +53,12 @@ export class RecordedWorld implements Transport, TreeFiles {
 
   send(): void {}
 
+  pace(): void {}
+
+  hasSubscribers(): boolean {
+    return false;
+  }
+
   now(): Clocks {
     return this.clocks;
   }

@@ -56,6 +56,8 @@ export function tap({ transport, files }: World, setup: Setup, record: (message:
       },
       start: (tickPeriodMs, deliver) => transport.start(tickPeriodMs, deliver),
       send: (command) => transport.send(command),
+      pace: (pace) => transport.pace(pace),
+      hasSubscribers: (topic) => transport.hasSubscribers(topic),
       now() {
         const clocks = transport.now();
         if (hasStarted) return clocks;

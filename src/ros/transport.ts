@@ -1,4 +1,5 @@
 import type { Message, MessageSchema } from "./message.js";
+import type { QosSettings } from "./qos.js";
 
 /** A goal's UUID as 32 lower-case hex digits. */
 export type GoalId = string;
@@ -6,22 +7,44 @@ export type GoalId = string;
 export type TerminalStatus = "succeeded" | "canceled" | "aborted";
 export type GoalStatus = "unknown" | "accepted" | "executing" | "canceling" | TerminalStatus;
 
-/** How often `watchdog` is delivered, on the steady clock. */
+/** How often `watchdog` is delivered, on the steady clock, unless a `Pace` says otherwise. */
 export const WATCHDOG_PERIOD_MS = 50;
+
+/** How long the node can do without each timer, from now. A transport may deliver them sooner. */
+export interface Pace {
+  /** In place of the period that `start` was given. */
+  readonly tickPeriodMs: number;
+  /** In ROS time, and `Infinity` for no tick. At 0 it comes as soon as the tick rate allows. */
+  readonly tickInMs: number;
+  readonly watchdogInMs: number;
+}
 
 /** Every name in an endpoint, a command or an event is one that `Transport.resolve` returned. */
 export type Endpoint =
   | { readonly kind: "actionClient" | "actionServer"; readonly name: string; readonly type: string }
   | { readonly kind: "serviceClient" | "serviceServer"; readonly name: string; readonly type: string }
-  | { readonly kind: "publisher"; readonly name: string; readonly type: string; readonly latched: boolean }
+  | {
+      readonly kind: "publisher";
+      readonly name: string;
+      readonly type: string;
+      readonly latched: boolean;
+      /** A user's choices, which win over `latched`. The parameters `qos_overrides.*` win over both. */
+      readonly qosSettings?: QosSettings | undefined;
+    }
   | {
       readonly kind: "subscription";
       readonly name: string;
       readonly type: string;
       /** `match` hears every kind of publisher: best-effort, reliable or latched, whenever it appears. */
       readonly qos: "reliable" | "latched" | "match";
-      /** `latest` delivers only the newest message, just before the next `tick`. `every` wins if both are open. */
-      readonly delivery: "every" | "latest";
+      /** A user's choices, which win over `qos`. The parameters `qos_overrides.*` win over both. */
+      readonly qosSettings?: QosSettings | undefined;
+      /**
+       * `latest` delivers only the newest message, just before the next `tick`. `every` wins if both are open.
+       * `tf` is for `/tf`: its messages may wait for the next `tick` or `goalRequested`, be joined into one, and be
+       * thinned to ten a second for each set of frames.
+       */
+      readonly delivery: "every" | "latest" | "tf";
     };
 
 export type Command =
@@ -33,7 +56,8 @@ export type Command =
   | { readonly kind: "watchAction"; readonly server: string }
   | { readonly kind: "callService"; readonly server: string; readonly requestId: number; readonly request: Message }
   | { readonly kind: "publish"; readonly topic: string; readonly message: Message }
-  | { readonly kind: "respond"; readonly requestId: number; readonly response: Message }
+  /** `isReport` marks an answer that only tells of the node, and so is no decision for a replay to compare. */
+  | { readonly kind: "respond"; readonly requestId: number; readonly response: Message; readonly isReport?: true }
   | { readonly kind: "acceptGoal"; readonly goalId: GoalId; readonly accepted: boolean }
   | { readonly kind: "sendFeedback"; readonly goalId: GoalId; readonly feedback: Message }
   | { readonly kind: "finishGoal"; readonly goalId: GoalId; readonly status: TerminalStatus; readonly result: Message };
@@ -75,7 +99,15 @@ export type RosEvent =
     }
   /** Every action on the graph, whenever that list changes. */
   | { readonly kind: "actionsListed"; readonly servers: readonly string[] }
-  | { readonly kind: "message"; readonly topic: string; readonly message: Message }
+  | {
+      readonly kind: "message";
+      readonly topic: string;
+      readonly message: Message;
+      /** The ROS time for which it was held back, unless that was negligible. */
+      readonly ageMs?: number;
+      /** With `every`: a latched message that was published before the subscription was opened. */
+      readonly stored?: true;
+    }
   | { readonly kind: "response"; readonly requestId: number; readonly response: Message }
   /** A call to a service that this node serves. `respond` answers it, however much later. */
   | { readonly kind: "request"; readonly service: string; readonly requestId: number; readonly request: Message }
@@ -108,6 +140,12 @@ export interface Transport {
   start(tickPeriodMs: number, deliver: (event: RosEvent) => void): void;
   /** Never throws, and never delivers an event before it returns. */
   send(command: Command): void;
+  /** Says that nobody waits any longer for the response to a call. */
+  abandon?(requestId: number): void;
+  /** Holds until the next call, or until that timer has been delivered. */
+  pace(pace: Pace): void;
+  /** Of an open publisher. The answer is not recorded, so it may decide only whether a report is worth making. */
+  hasSubscribers(topic: string): boolean;
   now(): Clocks;
   /** Gives the last messages a moment to leave. Nothing is delivered after the call. */
   close(): Promise<void>;

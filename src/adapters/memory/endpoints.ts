@@ -35,7 +35,7 @@ export class Endpoints {
   add(endpoint: Endpoint): boolean {
     const key = `${endpoint.kind} ${endpoint.name}`;
     const isNew = !this.#open.has(key);
-    if (isNew || (endpoint.kind === "subscription" && endpoint.delivery === "every")) this.#open.set(key, endpoint);
+    if (isNew || (endpoint.kind === "subscription" && endpoint.delivery !== "latest")) this.#open.set(key, endpoint);
     return isNew;
   }
 

@@ -54,7 +54,9 @@ export class Network {
   subscribe(peer: Peer, kind: Publication["kind"], name: string, qos: Qos): void {
     const { subscribers, latched } = this.#topic(kind, name);
     subscribers.set(peer, qos);
-    if (qos !== "reliable") for (const [publisher, last] of latched) this.send(publisher, peer, last);
+    if (qos === "reliable") return;
+    for (const [publisher, last] of latched)
+      this.send(publisher, peer, last.kind === "message" ? { ...last, stored: true } : last);
   }
 
   publish(from: Peer, publication: Publication, latch: boolean): void {

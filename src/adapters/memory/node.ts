@@ -7,6 +7,7 @@ import {
   type Endpoint,
   EndpointError,
   type GoalId,
+  type Pace,
   type RosEvent,
   type Transport,
   WATCHDOG_PERIOD_MS,
@@ -47,6 +48,7 @@ export class MemoryNode implements Transport, Peer {
   readonly #calls = new Map<number, { readonly name: string; readonly client: Peer; readonly requestId: number }>();
   #callCount = 0;
   #deliver: ((event: RosEvent) => void) | undefined;
+  #tickPeriodMs: number | undefined;
   #stopTicking: Cancel | undefined;
 
   constructor(nodeName: string, instance: string, medium: Medium) {
@@ -90,18 +92,17 @@ export class MemoryNode implements Transport, Peer {
       else if (kind === "serviceClient") this.#watch(name, "service");
       else if (kind === "actionServer") network.announce(this, name, "action");
       else if (kind === "serviceServer") network.announce(this, name, "service");
-      else if (kind === "subscription") network.subscribe(this, "message", name, endpoint.qos);
+      else if (kind === "subscription") {
+        const durability = endpoint.qosSettings?.durability;
+        const qos = durability === undefined ? endpoint.qos : durability === "volatile" ? "reliable" : "latched";
+        network.subscribe(this, "message", name, qos);
+      }
     }
   }
 
   start(tickPeriodMs: number, deliver: (event: RosEvent) => void): void {
     this.listen(deliver);
-    this.#stopTicking = this.#medium.clock.every(tickPeriodMs, () => {
-      if (!this.#executor.awake) return;
-      for (const [topic, message] of this.#latest) this.#emit({ kind: "message", topic, message });
-      this.#latest.clear();
-      this.#emit({ kind: "tick" });
-    });
+    this.pace({ tickPeriodMs });
     const watchdog = (): void => {
       this.after(WATCHDOG_PERIOD_MS, watchdog);
       this.#emit({ kind: "watchdog" });
@@ -123,6 +124,24 @@ export class MemoryNode implements Transport, Peer {
       if (!(error instanceof SendError)) throw error;
       this.after(0, () => this.#emit({ kind: "sendFailed", command, reason: error.message }));
     }
+  }
+
+  /** Virtual time costs nothing, so both timers keep their full rates. */
+  pace({ tickPeriodMs }: Pick<Pace, "tickPeriodMs">): void {
+    if (tickPeriodMs === this.#tickPeriodMs || !this.alive) return;
+    this.#tickPeriodMs = tickPeriodMs;
+    this.#stopTicking?.();
+    this.#stopTicking = this.#medium.clock.every(tickPeriodMs, () => {
+      if (!this.#executor.awake) return;
+      for (const [topic, message] of this.#latest) this.#emit({ kind: "message", topic, message });
+      this.#latest.clear();
+      this.#emit({ kind: "tick" });
+    });
+  }
+
+  /** Tests read what is published from the commands, as well as from the graph. */
+  hasSubscribers(): boolean {
+    return true;
   }
 
   now(): Clocks {
@@ -188,7 +207,13 @@ export class MemoryNode implements Transport, Peer {
       }
       case "message":
         if (this.#endpoints.get("subscription", name).delivery === "latest") this.#latest.set(name, payload.message);
-        else this.#emit({ kind: "message", topic: name, message: payload.message });
+        else
+          this.#emit({
+            kind: "message",
+            topic: name,
+            message: payload.message,
+            ...(payload.stored && { stored: true }),
+          });
         return;
       case "request":
         this.#calls.set(++this.#callCount, { name, client: from, requestId: payload.requestId });
@@ -229,7 +254,9 @@ export class MemoryNode implements Transport, Peer {
       case "publish": {
         const { topic: name } = command;
         const message = this.#endpoints.conform("publisher", name, "", command.message);
-        network.publish(this, { kind: "message", name, message }, this.#endpoints.get("publisher", name).latched);
+        const { latched, qosSettings } = this.#endpoints.get("publisher", name);
+        const durability = qosSettings?.durability;
+        network.publish(this, { kind: "message", name, message }, durability ? durability !== "volatile" : latched);
         return;
       }
       case "respond": {

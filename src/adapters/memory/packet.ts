@@ -20,7 +20,7 @@ export type Payload = { readonly name: string } & (
   | { readonly kind: "cancelReply"; readonly goalId: GoalId; readonly requestId: number; readonly answer: CancelAnswer }
   | { readonly kind: "feedback"; readonly goalId: GoalId; readonly feedback: Message }
   | { readonly kind: "status"; readonly goals: StatusList }
-  | { readonly kind: "message"; readonly message: Message }
+  | { readonly kind: "message"; readonly message: Message; readonly stored?: true }
   | { readonly kind: "request"; readonly requestId: number; readonly request: Message }
   | { readonly kind: "response"; readonly requestId: number; readonly response: Message }
 );

@@ -2,10 +2,10 @@ import type { Message } from "../../ros/message.js";
 import { RecentMap } from "../../ros/recent-map.js";
 import { isTerminal } from "../../ros/status-digest.js";
 import type { GoalId, RosEvent } from "../../ros/transport.js";
-import { STATUSES, toGoalId, toUuid, type Uuid } from "./action-wire.js";
+import { GOAL_ID_BYTES, STATUS_ARRAY, STATUSES, toUuid } from "./action-wire.js";
 import { qos } from "./qos.js";
 import type { Handle } from "./rclnodejs.js";
-import { drain, type RosNode } from "./ros-node.js";
+import type { RosNode } from "./ros-node.js";
 import { type Struct, splitType } from "./struct.js";
 
 /** The typed half of an action's client: goals, feedback and results. Cancels and statuses are `ActionWatch`'s. */
@@ -18,7 +18,7 @@ export class ActionClient {
   readonly #reply: Struct<{ accepted: boolean }>;
   readonly #resultRequest: Struct;
   readonly #result: Struct<{ status: number; result: Message }>;
-  readonly #feedback: Struct<{ goal_id: Uuid; feedback: Message }>;
+  readonly #feedback: Struct<{ feedback: Message }>;
   readonly #awaitingReply = new RecentMap<number, GoalId>();
   readonly #awaitingResult = new RecentMap<number, GoalId>();
   readonly #ownGoals = new RecentMap<GoalId, true>();
@@ -46,7 +46,7 @@ export class ActionClient {
     this.#resultRequest = node.struct(`${type}_GetResult_Request`);
     this.#result = node.struct(`${type}_GetResult_Response`);
     this.#feedback = node.struct(`${type}_FeedbackMessage`);
-    node.wait("_actionClients", this.#handle, () => this.#takeAll());
+    node.wait("_actionClients", this.#handle, () => this.#takeOneOfEach());
   }
 
   isUp(): boolean {
@@ -64,24 +64,24 @@ export class ActionClient {
     this.#awaitingResult.set(this.#node.addon.actionSendResultRequest(this.#handle, request), goalId);
   }
 
-  #takeAll(): void {
+  #takeOneOfEach(): boolean {
     const { addon } = this.#node;
     const handle = this.#handle;
+    const ready = handle.properties;
     // rcl subscribes every client to the statuses and its cancel replies. Left there, they would wake the executor for ever.
-    addon.actionTakeStatus(handle, this.#node.struct("action_msgs/msg/GoalStatusArray").memory);
-    addon.actionTakeCancelResponse(handle, this.#node.struct("action_msgs/srv/CancelGoal_Response").memory);
-    drain(
-      () => addon.actionTakeGoalResponse(handle, this.#reply.memory),
-      (sequence) => this.#onReply(this.#awaitingReply.take(sequence)),
-    );
-    drain(
-      () => addon.actionTakeFeedback(handle, this.#feedback.memory),
-      () => this.#onFeedback(),
-    );
-    drain(
-      () => addon.actionTakeResultResponse(handle, this.#result.memory),
-      (sequence) => this.#onResult(this.#awaitingResult.take(sequence)),
-    );
+    if (ready?.isStatusReady) addon.actionTakeStatus(handle, this.#node.struct(STATUS_ARRAY).emptied());
+    if (ready?.isCancelResponseReady) {
+      addon.actionTakeCancelResponse(handle, this.#node.struct("action_msgs/srv/CancelGoal_Response").emptied());
+    }
+    const reply = ready?.isGoalResponseReady ? addon.actionTakeGoalResponse(handle, this.#reply.emptied()) : undefined;
+    if (reply !== undefined) this.#onReply(this.#awaitingReply.take(reply));
+    const feedback = ready?.isFeedbackReady && addon.actionTakeFeedback(handle, this.#feedback.emptied());
+    if (feedback) this.#onFeedback();
+    const result = ready?.isResultResponseReady
+      ? addon.actionTakeResultResponse(handle, this.#result.emptied())
+      : undefined;
+    if (result !== undefined) this.#onResult(this.#awaitingResult.take(result));
+    return reply !== undefined || feedback === true || result !== undefined;
   }
 
   #onReply(goalId: GoalId | undefined): void {
@@ -90,12 +90,12 @@ export class ActionClient {
   }
 
   #onFeedback(): void {
-    const { goal_id, feedback } = this.#feedback.unpack();
-    const goalId = toGoalId(goal_id);
+    // The struct begins with the id, so another client's feedback is never decoded.
+    const goalId = this.#feedback.memory.toString("hex", 0, GOAL_ID_BYTES);
     if (!this.#ownGoals.has(goalId)) return;
     // A goal that still reports stays among the recent ones, however many follow it.
     this.#ownGoals.set(goalId, true);
-    this.#emit({ kind: "feedback", server: this.#server, goalId, feedback });
+    this.#emit({ kind: "feedback", server: this.#server, goalId, feedback: this.#feedback.unpack().feedback });
   }
 
   #onResult(goalId: GoalId | undefined): void {

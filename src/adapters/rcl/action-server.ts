@@ -1,10 +1,11 @@
 import type { Message } from "../../ros/message.js";
 import { RecentMap } from "../../ros/recent-map.js";
 import type { GoalId, RosEvent, TerminalStatus } from "../../ros/transport.js";
-import { type CancelResponse, STATUSES, toGoalId, toUuid, type Uuid } from "./action-wire.js";
+import { type CancelResponse, GOAL_ID_BYTES, STATUSES, toGoalId, toUuid, type Uuid } from "./action-wire.js";
+import { writeCdr } from "./cdr-writer.js";
 import { qos } from "./qos.js";
 import type { Addon, Handle } from "./rclnodejs.js";
-import { drain, type RosNode } from "./ros-node.js";
+import type { RosNode } from "./ros-node.js";
 import { nsToStamp } from "./ros-time.js";
 import { type Struct, splitType } from "./struct.js";
 
@@ -13,14 +14,15 @@ const KEEP_RESULTS_SEC = 900;
 /** The events of rcl's goal state machine. */
 const EVENTS = { executing: 0, canceling: 1, succeeded: 2, aborted: 3, canceled: 4 } as const;
 /** `action_msgs/GoalInfo` in C: the id, then a stamp. */
-const GOAL_INFO = { bytes: 24, idBytes: 16 };
+const GOAL_INFO_BYTES = 24;
 
 interface Goal {
   /** rcl's server points into it, so it is kept until the goal expires. */
   readonly handle: Handle;
   readonly awaitingResult: Handle[];
   canceling: boolean;
-  outcome?: Message;
+  /** The response to a request for its result, as CDR. */
+  outcome?: Buffer;
 }
 
 /** Serves an action. A goal is answered and finished by later commands; a cancel is always accepted. */
@@ -56,7 +58,7 @@ export class ActionServer {
     this.#feedback = node.struct(`${type}_FeedbackMessage`);
     this.#cancelRequest = node.struct("action_msgs/srv/CancelGoal_Request");
     this.#cancelResponse = node.struct("action_msgs/srv/CancelGoal_Response");
-    node.wait("_actionServers", this.#handle, () => this.#takeAll());
+    node.wait("_actionServers", this.#handle, () => this.#takeOneOfEach());
   }
 
   holds(goalId: GoalId): boolean {
@@ -85,13 +87,13 @@ export class ActionServer {
   finish(goalId: GoalId, status: TerminalStatus, result: Message): void {
     const { addon } = this.#node;
     const goal = this.#running(goalId);
-    const outcome = { status: STATUSES.indexOf(status), result };
-    const packed = this.#result.pack(outcome);
+    const outcome = writeCdr(this.#result.schema, { status: STATUSES.indexOf(status), result });
     // rcl reaches `canceled` only through `canceling`.
     if (status === "canceled" && !goal.canceling) addon.actionUpdateGoalState(goal.handle, EVENTS.canceling);
     addon.actionUpdateGoalState(goal.handle, EVENTS[status]);
     goal.outcome = outcome;
-    for (const header of goal.awaitingResult.splice(0)) this.#respond("actionSendResultResponse", header, packed);
+    for (const header of goal.awaitingResult.splice(0))
+      this.#respond("actionSendResultResponse", header, this.#result, outcome);
     addon.actionPublishStatus(this.#handle);
     addon.actionNotifyGoalDone(this.#handle);
   }
@@ -102,21 +104,16 @@ export class ActionServer {
     return goal;
   }
 
-  #takeAll(): void {
+  #takeOneOfEach(): boolean {
     const { addon } = this.#node;
-    drain(
-      () => addon.actionTakeGoalRequest(this.#handle, this.#goal.memory),
-      (header) => this.#onGoal(header),
-    );
-    drain(
-      () => addon.actionTakeCancelRequest(this.#handle, this.#cancelRequest.memory),
-      (header) => this.#onCancel(header),
-    );
-    drain(
-      () => addon.actionTakeResultRequest(this.#handle, this.#resultRequest.memory),
-      (header) => this.#onResultRequest(header),
-    );
+    const goal = addon.actionTakeGoalRequest(this.#handle, this.#goal.emptied());
+    if (goal) this.#onGoal(goal);
+    const cancel = addon.actionTakeCancelRequest(this.#handle, this.#cancelRequest.emptied());
+    if (cancel) this.#onCancel(cancel);
+    const result = addon.actionTakeResultRequest(this.#handle, this.#resultRequest.emptied());
+    if (result) this.#onResultRequest(result);
     if (this.#handle.properties?.isGoalExpired) this.#expire();
+    return (goal ?? cancel ?? result) !== undefined;
   }
 
   #onGoal(header: Handle): void {
@@ -140,7 +137,7 @@ export class ActionServer {
       addon.actionUpdateGoalState(goal.handle, EVENTS.canceling);
       goal.canceling = true;
     }
-    this.#respond("actionSendCancelResponse", header, response);
+    this.#respond("actionSendCancelResponse", header, this.#cancelResponse, this.#cancelResponse.toCdr(response));
     owner.release();
     if (goalIds.length > 0) addon.actionPublishStatus(this.#handle);
     for (const goalId of goalIds) this.#emit({ kind: "cancelRequested", action: this.#action, goalId });
@@ -149,28 +146,36 @@ export class ActionServer {
   #onResultRequest(header: Handle): void {
     const goal = this.#goals.get(toGoalId(this.#resultRequest.unpack().goal_id));
     if (goal && !goal.outcome) goal.awaitingResult.push(header);
-    else this.#respond("actionSendResultResponse", header, this.#result.pack(goal?.outcome ?? {}));
+    else
+      this.#respond(
+        "actionSendResultResponse",
+        header,
+        this.#result,
+        goal?.outcome ?? writeCdr(this.#result.schema, {}),
+      );
   }
 
   #expire(): void {
     const capacity = Math.max(this.#goals.size, 1);
-    const expired = Buffer.alloc(capacity * GOAL_INFO.bytes);
+    const expired = Buffer.alloc(capacity * GOAL_INFO_BYTES);
     const count = this.#node.addon.actionExpireGoals(this.#handle, capacity, expired);
-    for (let at = 0; at < count * GOAL_INFO.bytes; at += GOAL_INFO.bytes) {
-      this.#goals.delete(expired.toString("hex", at, at + GOAL_INFO.idBytes));
+    for (let at = 0; at < count * GOAL_INFO_BYTES; at += GOAL_INFO_BYTES) {
+      this.#goals.delete(expired.toString("hex", at, at + GOAL_ID_BYTES));
     }
   }
 
   #sendReply(header: Handle, accepted: boolean): void {
     const stamp = nsToStamp(this.#node.addon.clockGetNow(this.#clock));
-    this.#respond("actionSendGoalResponse", header, this.#reply.pack({ accepted, stamp }));
+    this.#respond("actionSendGoalResponse", header, this.#reply, writeCdr(this.#reply.schema, { accepted, stamp }));
   }
 
-  #respond(send: keyof Addon & `actionSend${string}Response`, header: Handle, response: Buffer): void {
-    try {
-      this.#node.addon[send](this.#handle, header, response);
-    } catch {
-      // The middleware times out on a client that has gone, which changes nothing about its goal.
-    }
+  /** A reply that never leaves was for a client that has gone, which changes nothing about its goal. */
+  #respond(
+    send: keyof Addon & `actionSend${string}Response`,
+    header: Handle,
+    struct: Struct<unknown>,
+    cdr: Buffer,
+  ): void {
+    this.#node.replies.send(() => this.#node.addon[send](this.#handle, header, struct.load(cdr)));
   }
 }

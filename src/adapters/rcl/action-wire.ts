@@ -1,5 +1,8 @@
 import type { GoalId, GoalStatus } from "../../ros/transport.js";
 
+export const STATUS_ARRAY = "action_msgs/msg/GoalStatusArray";
+export const GOAL_ID_BYTES = 16;
+
 export interface Uuid {
   readonly uuid: Uint8Array;
 }

@@ -1,10 +1,10 @@
-import type { Message } from "../../ros/message.js";
-import { CDR_HEADER_BYTES, NUMBERS, type NumberType } from "./cdr-numbers.js";
-import type { Definition, Field } from "./definition.js";
+import type { FieldSchema, Message, MessageSchema } from "../../ros/message.js";
+import { isNumberType, NUMBER_LISTS, type NumberType } from "../../ros/numbers.js";
+import { aligned, CDR_HEADER_BYTES, NUMBERS } from "./cdr-numbers.js";
 
-/** Decodes CDR that this machine's ROS has just encoded, and so is little-endian. The message shares no memory with it. */
-export function readCdr(definition: Definition, bytes: Buffer): Message {
-  return new Reader(bytes).message(definition);
+/** Decodes little-endian CDR. The message shares no memory with it. */
+export function readCdr(schema: MessageSchema, bytes: Buffer): Message {
+  return new Reader(bytes).message(schema);
 }
 
 class Reader {
@@ -17,11 +17,11 @@ class Reader {
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
-  message({ fields }: Definition): Message {
+  message({ fields }: MessageSchema): Message {
     const message: Record<string, unknown> = {};
     let name: string | undefined;
     for (name in fields) {
-      const field = fields[name] as Field;
+      const field = fields[name] as FieldSchema;
       message[name] = field.array ? this.#array(field.type, field.array.length) : this.#single(field.type);
     }
     // ROS gives a message without fields one byte.
@@ -29,14 +29,14 @@ class Reader {
     return message;
   }
 
-  #array(type: Field["type"], length = this.#count()): unknown {
-    const format = typeof type === "string" ? NUMBERS[type as NumberType] : undefined;
-    if (!format) return Array.from({ length }, () => this.#single(type));
-    const at = this.#advance(length > 0 ? format.bytes : 1, length * format.bytes);
-    return new format.List(new Uint8Array(this.#bytes.subarray(at, this.#next)).buffer);
+  #array(type: FieldSchema["type"], length = this.#count()): unknown {
+    if (!isNumberType(type)) return Array.from({ length }, () => this.#single(type));
+    const { bytes } = NUMBERS[type];
+    const at = this.#advance(length > 0 ? bytes : 1, length * bytes);
+    return new NUMBER_LISTS[type](new Uint8Array(this.#bytes.subarray(at, this.#next)).buffer as never);
   }
 
-  #single(type: Field["type"]): unknown {
+  #single(type: FieldSchema["type"]): unknown {
     if (typeof type !== "string") return this.message(type);
     if (type === "bool") return this.#number("uint8") !== 0;
     if (type === "wstring")
@@ -57,7 +57,7 @@ class Reader {
 
   /** Returns the offset of the next `size` bytes. */
   #advance(alignment: number, size: number): number {
-    const at = this.#next + ((CDR_HEADER_BYTES - this.#next) & (alignment - 1));
+    const at = aligned(this.#next, alignment);
     this.#next = at + size;
     if (this.#next > this.#bytes.length) throw new RangeError("the message is shorter than its definition");
     return at;

@@ -3,12 +3,14 @@ import { type Endpoint, EndpointError, type RosEvent } from "../../ros/transport
 import { ActionClient } from "./action-client.js";
 import { ActionServer } from "./action-server.js";
 import { ActionWatch } from "./action-watch.js";
-import { qos } from "./qos.js";
+import { Publisher } from "./publisher.js";
+import { offeringBoth, QUEUE_DEPTH, qos } from "./qos.js";
 import { rclReason } from "./rcl-reason.js";
 import type { Handle } from "./rclnodejs.js";
 import type { RosNode } from "./ros-node.js";
 import { type Respond, ServiceClient, serve } from "./services.js";
-import { createPublisher, type Publish, Subscription } from "./topics.js";
+import { type OnMessage, Subscription } from "./subscription.js";
+import { TfSubscription } from "./tf-subscription.js";
 
 const INTERFACE_KINDS = {
   actionClient: "action",
@@ -19,10 +21,14 @@ const INTERFACE_KINDS = {
   subscription: "msg",
 } as const;
 
+/** A message that has waited no longer than a usual tick counts as new. */
+const NEGLIGIBLE_AGE_MS = 20;
+
 /** Everything that the node has opened, by name. Nothing is closed before the node is. */
 export class Endpoints {
-  readonly publishers = new Map<string, Publish>();
+  readonly publishers = new Map<string, Publisher>();
   readonly subscriptions = new Map<string, Subscription>();
+  readonly tfSubscriptions = new Map<string, TfSubscription>();
   readonly serviceClients = new Map<string, ServiceClient>();
   readonly actionClients = new Map<string, ActionClient>();
   readonly actionServers = new Map<string, ActionServer>();
@@ -52,7 +58,8 @@ export class Endpoints {
           `${name} is open as ${before.type}, and cannot also be ${type}. Give it one type, and restart the node to change it.`,
         );
       }
-      if (before && !asksMore(endpoint, before)) continue;
+      // Only a topic can be asked for more the second time.
+      if (before && kind !== "publisher" && kind !== "subscription") continue;
       try {
         this.#create(endpoint);
       } catch (error) {
@@ -73,19 +80,11 @@ export class Endpoints {
     const emit = this.#emit;
     switch (endpoint.kind) {
       case "publisher":
-        this.publishers.set(
-          name,
-          createPublisher(node, name, type, endpoint.latched ? qos("latched", 1) : qos("reliable")),
-        );
+        this.#advertise(endpoint);
         break;
-      case "subscription": {
-        const subscription =
-          this.subscriptions.get(name) ??
-          new Subscription(node, name, type, (message) => emit({ kind: "message", topic: name, message }));
-        subscription.listen(endpoint.qos, endpoint.delivery);
-        this.subscriptions.set(name, subscription);
+      case "subscription":
+        this.#subscribe(endpoint);
         break;
-      }
       case "serviceClient":
         this.serviceClients.set(name, new ServiceClient(node, name, type));
         break;
@@ -104,10 +103,33 @@ export class Endpoints {
         break;
     }
   }
-}
 
-/** Whether opening a name again may change anything. A subscription sorts that out itself. */
-function asksMore(endpoint: Endpoint, before: Endpoint): boolean {
-  if (endpoint.kind === "publisher" && before.kind === "publisher") return endpoint.latched && !before.latched;
-  return endpoint.kind === "subscription";
+  #advertise({ name, type, latched, qosSettings }: Endpoint & { kind: "publisher" }): void {
+    const before = this.publishers.get(name);
+    const isLatched = qosSettings?.durability ? qosSettings.durability === "transient_local" : latched;
+    const asked = qos(isLatched ? "latched" : "reliable", isLatched ? 1 : QUEUE_DEPTH, qosSettings);
+    const offered = before ? offeringBoth(asked, before.qos) : asked;
+    if (offered.reliability === before?.qos.reliability && offered.durability === before.qos.durability) return;
+    this.publishers.set(name, new Publisher(this.#node, name, type, offered));
+    before?.close();
+  }
+
+  #subscribe({ name, type, qos, qosSettings, delivery }: Endpoint & { kind: "subscription" }): void {
+    const onMessage: OnMessage = (message, ageMs, isStored) =>
+      this.#emit({
+        kind: "message",
+        topic: name,
+        message,
+        ...(ageMs > NEGLIGIBLE_AGE_MS && { ageMs }),
+        ...(isStored && { stored: true }),
+      });
+    if (delivery === "tf") {
+      if (!this.tfSubscriptions.has(name))
+        this.tfSubscriptions.set(name, new TfSubscription(this.#node, name, type, onMessage));
+      return;
+    }
+    const subscription = this.subscriptions.get(name) ?? new Subscription(this.#node, name, type, onMessage);
+    subscription.listen(qos, delivery, qosSettings);
+    this.subscriptions.set(name, subscription);
+  }
 }

@@ -2,12 +2,17 @@ import type { RosEvent } from "../../ros/transport.js";
 import type { Endpoints } from "./endpoints.js";
 import type { RosNode } from "./ros-node.js";
 
-const POLL_PERIOD_MS = 200;
+const GLANCE_PERIOD_MS = 200;
 const FLICKER_MS = 500;
-/** Listing reads the whole graph, so it slows down once the node has had time to discover what was there. */
-const LISTING = { settledAfterMs: 10_000, settledPeriodMs: 1000 };
+/** A survey reads the whole graph, so they thin out once the node has had time to discover what was there. */
+const SURVEY = { settledAfterMs: 10_000, settledPeriodMs: 2000 };
+/** The endpoints of one server are discovered one by one. */
+const CHANGING_MS = 2000;
 
-/** Turns the state of the graph into events. It has to poll: rclnodejs reports no change to it. */
+/**
+ * Turns the state of the graph into events. It has to poll, since the addon does not give rcl's guard condition for
+ * the graph. Between surveys it only glances at the counts of matched publishers, and at services that are absent.
+ */
 export class GraphWatcher {
   readonly #node: RosNode;
   readonly #endpoints: Endpoints;
@@ -16,9 +21,10 @@ export class GraphWatcher {
   /** For each server, what was last reported of it. */
   readonly #reported = new Map<string, string>();
   readonly #lastUpMs = new Map<string, number>();
+  readonly #counts = new Map<object, { readonly count: number; readonly sinceMs: number }>();
   #listed = "";
-  #nextPollMs = 0;
-  #nextListingMs = 0;
+  #nextGlanceMs = 0;
+  #nextSurveyMs = 0;
 
   constructor(node: RosNode, endpoints: Endpoints, emit: (event: RosEvent) => void) {
     this.#node = node;
@@ -29,16 +35,27 @@ export class GraphWatcher {
   /** Does whatever is due. */
   poll(): void {
     const nowMs = performance.now();
-    if (nowMs < this.#nextPollMs) return;
-    this.#nextPollMs = nowMs + POLL_PERIOD_MS;
-    const { watches, serviceClients, subscriptions } = this.#endpoints;
-    if (nowMs >= this.#nextListingMs) {
-      if (nowMs - this.#startedMs > LISTING.settledAfterMs) this.#nextListingMs = nowMs + LISTING.settledPeriodMs;
+    if (nowMs < this.#nextGlanceMs) return;
+    this.#nextGlanceMs = nowMs + GLANCE_PERIOD_MS;
+    const isSurvey = nowMs >= this.#nextSurveyMs;
+    if (isSurvey) {
+      if (nowMs - this.#startedMs > SURVEY.settledAfterMs) this.#nextSurveyMs = nowMs + SURVEY.settledPeriodMs;
       this.#listActions();
     }
-    for (const server of watches.keys()) this.checkAction(server);
-    for (const [server, client] of serviceClients) this.#report(server, client.isUp(), []);
-    for (const subscription of subscriptions.values()) subscription.matchPublishers();
+    const { watches, actionClients, serviceClients, subscriptions } = this.#endpoints;
+    for (const [server, watch] of watches) {
+      const count = watch.countInstances();
+      const isUp = this.#isReportedUp(server);
+      const isInDoubt = isUp !== count > 0 || (isSurvey && actionClients.has(server));
+      if (this.#isChanging(watch, count, nowMs) || isInDoubt) this.checkAction(server);
+    }
+    for (const [server, client] of serviceClients) {
+      if (isSurvey || !this.#isReportedUp(server)) this.#report(server, client.isUp(), []);
+    }
+    for (const subscription of subscriptions.values()) {
+      if (this.#isChanging(subscription, subscription.countPublishers(), nowMs) || isSurvey)
+        subscription.matchPublishers();
+    }
   }
 
   checkAction(server: string): void {
@@ -51,9 +68,18 @@ export class GraphWatcher {
     if (up) this.#lastUpMs.set(server, performance.now());
     // Fast DDS calls a service absent while its readers and writers differ in number, as they briefly do when a
     // killed server expires beside its successor.
-    const mayBeFlicker =
-      instances.length > 0 && performance.now() - (this.#lastUpMs.get(server) ?? -Infinity) < FLICKER_MS;
+    const wasUpMs = Math.max(this.#lastUpMs.get(server) ?? -Infinity, this.#counts.get(watch)?.sinceMs ?? -Infinity);
+    const mayBeFlicker = instances.length > 0 && this.#isReportedUp(server) && performance.now() - wasUpMs < FLICKER_MS;
     if (up || !mayBeFlicker) this.#report(server, up, instances);
+  }
+
+  #isChanging(endpoint: object, count: number, nowMs: number): boolean {
+    if (this.#counts.get(endpoint)?.count !== count) this.#counts.set(endpoint, { count, sinceMs: nowMs });
+    return nowMs - (this.#counts.get(endpoint)?.sinceMs ?? nowMs) < CHANGING_MS;
+  }
+
+  #isReportedUp(server: string): boolean {
+    return this.#reported.get(server)?.startsWith("up") ?? false;
   }
 
   #report(server: string, up: boolean, instances: readonly string[]): void {

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, delimiter, join } from "node:path";
+import { basename, delimiter, dirname, join, parse } from "node:path";
 import type { MessageSchema } from "../../ros/message.js";
 import { EndpointError } from "../../ros/transport.js";
-import { type Definition, parseDefinition, toSchema } from "./definition.js";
+import { parseDefinition } from "./definition.js";
+import { parseIdl } from "./idl.js";
 
 const GOAL_ID = "unique_identifier_msgs/UUID goal_id";
 
@@ -28,11 +29,11 @@ const ENVELOPES: Readonly<Record<string, readonly [part: string, text: string]>>
  */
 export class InstalledTypes {
   readonly #prefixes = (process.env.AMENT_PREFIX_PATH ?? "").split(delimiter).filter(Boolean);
-  readonly #definitions = new Map<string, Definition>();
+  readonly #definitions = new Map<string, MessageSchema>();
 
   describe(type: string): MessageSchema | undefined {
     try {
-      return toSchema(this.definition(type));
+      return this.definition(type);
     } catch (error) {
       if (error instanceof EndpointError) return undefined;
       throw error;
@@ -40,7 +41,7 @@ export class InstalledTypes {
   }
 
   /** A message, or a part or envelope of a service or action. Throws an `EndpointError` if there is none. */
-  definition(type: string): Definition {
+  definition(type: string): MessageSchema {
     const definition = this.#definitions.get(type) ?? this.#read(type);
     this.#definitions.set(type, definition);
     return definition;
@@ -54,20 +55,23 @@ export class InstalledTypes {
     for (const part of PARTS[kind] ?? []) this.definition(type + part);
   }
 
-  #read(type: string): Definition {
+  #read(type: string): MessageSchema {
     const [, pkg = "", kind = "", name = "", suffix = ""] =
       /^(\w+)\/(msg|srv|action)\/([^\W_]+)(\w*)$/.exec(type) ?? [];
     const envelope = kind === "action" ? ENVELOPES[suffix] : undefined;
     if (envelope) {
       const [part, text] = envelope;
-      const resolve = (used: string): Definition =>
+      const resolve = (used: string): MessageSchema =>
         this.definition(used.endsWith("/Part") ? `${pkg}/action/${name}${part}` : used);
       return parseDefinition(type, text, resolve);
     }
     const index = PARTS[kind]?.indexOf(suffix) ?? -1;
     if (index < 0) throw new EndpointError(`"${type}" is not a ROS type. Write it as package/msg/Name.`);
-    const parts = readFileSync(this.#find(pkg, kind, name), "utf8").split(/^---\s*$/m);
-    return parseDefinition(type, parts[index] ?? "", (used) => this.definition(used));
+    const file = this.#find(pkg, kind, name);
+    const text = readFileSync(file, "utf8");
+    const resolve = (used: string): MessageSchema => this.definition(used);
+    if (file.endsWith(".idl")) return parseIdl(type, text, resolve);
+    return parseDefinition(type, text.split(/^---\s*$/m)[index] ?? "", resolve);
   }
 
   #find(pkg: string, kind: string, name: string): string {
@@ -82,12 +86,14 @@ export class InstalledTypes {
       );
     }
     // The index lists files by their place in the package, which need not be the folder of their kind.
-    const files = readFileSync(join(prefix, index, pkg), "utf8")
-      .split("\n")
-      .filter((file) => file.endsWith(`.${kind}`));
-    const file = files.find((candidate) => basename(candidate) === `${name}.${kind}`);
+    const listed = readFileSync(join(prefix, index, pkg), "utf8").split("\n");
+    const files = [
+      ...listed.filter((file) => file.endsWith(`.${kind}`)),
+      ...listed.filter((file) => file.endsWith(".idl") && basename(dirname(file)) === kind),
+    ];
+    const file = files.find((candidate) => parse(candidate).name === name);
     if (file) return join(prefix, "share", pkg, file);
-    const known = files.map((candidate) => basename(candidate, `.${kind}`)).join(", ");
+    const known = [...new Set(files.map((candidate) => parse(candidate).name))].join(", ");
     throw new EndpointError(`${type} does not exist. The ${kind} types of ${pkg} are: ${known || "none"}.`);
   }
 }

@@ -3,15 +3,15 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { EndpointError } from "../../ros/transport.js";
-import type { Rclnodejs } from "./rclnodejs.js";
+import type { Addon } from "./rclnodejs.js";
 
 const require = createRequire(import.meta.url);
 
 /**
- * Imports rclnodejs, or throws an `EndpointError` with the fix. Everything is checked first, because rclnodejs
- * answers an addon that does not load by deleting it, and its generated code, to start a rebuild.
+ * Loads rclnodejs's addon, or throws an `EndpointError` with the fix. rclnodejs's own loader would answer an addon
+ * that does not load by deleting it, to start a rebuild.
  */
-export async function loadRclnodejs(): Promise<Rclnodejs> {
+export async function loadAddon(): Promise<Addon> {
   const distro = process.env.ROS_DISTRO;
   if (!distro || !process.env.AMENT_PREFIX_PATH) {
     throw new EndpointError(
@@ -20,10 +20,10 @@ export async function loadRclnodejs(): Promise<Rclnodejs> {
     );
   }
   const root = packageRoot();
-  const load = <Module>(file: string): Promise<Module> => import(pathToFileURL(join(root, file)).href);
   const rebuild = `With ROS 2 sourced, run: npm run --prefix ${shellWord(root)} install`;
 
-  const { detectUbuntuCodename } = await load<{ detectUbuntuCodename(): string | null }>("lib/utils.js");
+  const utils = pathToFileURL(join(root, "lib/utils.js")).href;
+  const { detectUbuntuCodename }: { detectUbuntuCodename(): string | null } = await import(utils);
   const prebuilt = `${distro}-${detectUbuntuCodename()}-${process.arch}-node-rclnodejs.node`;
   const addonFile = [
     join(root, "prebuilds", `${process.platform}-${process.arch}`, prebuilt),
@@ -31,24 +31,13 @@ export async function loadRclnodejs(): Promise<Rclnodejs> {
   ].find(existsSync);
   if (!addonFile) throw new EndpointError(`rclnodejs has no addon for ROS 2 ${distro} on this system. ${rebuild}`);
   try {
-    require(addonFile);
+    return require(addonFile);
   } catch (error) {
     throw new EndpointError(
       `rclnodejs's addon does not load with ROS 2 ${distro}, so it was probably built for another ROS ` +
         `(${(error as Error).message}). Source the ROS that it was built for, or rebuild it. ${rebuild}`,
     );
   }
-  if (!existsSync(join(root, "generated", "rcl_interfaces"))) {
-    throw new EndpointError(
-      `rclnodejs has not generated its messages. With ROS 2 sourced, run: npm run --prefix ${shellWord(root)} generate-messages`,
-    );
-  }
-
-  const { default: addon } = await load<{ default: Rclnodejs["addon"] }>("lib/native_loader.js");
-  const { default: api } = await load<{ default: Rclnodejs & { removeSignalHandlers(): void } }>("index.js");
-  // Its handler of SIGINT would end the process while goals still run.
-  api.removeSignalHandlers();
-  return { ...api, addon };
 }
 
 function packageRoot(): string {

@@ -1,58 +1,36 @@
-import { EndpointError } from "../../ros/transport.js";
-import { rclReason } from "./rcl-reason.js";
-import type { Context, Node, ParameterSection, Rclnodejs } from "./rclnodejs.js";
+import { readFileSync } from "node:fs";
+import type { ParameterSection } from "./rclnodejs.js";
 
-const PARAMETER_FLAGS = ["-p", "--param", "--params-file"];
-
-/** The codes of `rcl_interfaces/ParameterType`, for one value and for an array. */
-const TYPE_CODES = { boolean: [1, 6], bigint: [2, 7], number: [3, 8], string: [4, 9] } as const;
-
-/** Starts rcl with a command line. Throws an `EndpointError` if rcl refuses it. */
-export function initContext({ addon, Context }: Rclnodejs, argv: readonly string[]): Context {
-  const context = new Context();
-  try {
-    addon.init(context.handle, argv);
-  } catch (error) {
-    throw new EndpointError(`ROS 2 cannot start: ${rclReason(error)}`);
-  }
-  return context;
-}
+/** What rcl's `-p` calls a parameter that names no node. */
+const EVERY_NODE = "/**";
+const VALUE_FLAGS = ["-p", "--param"];
+const FILE_FLAG = "--params-file";
+const PARAMETERS_KEY = "ros__parameters";
 
 /**
- * Takes the parameters out of a command line, as sections in the order that they were given. rcl reads each argument
- * alone, because together it merges sections of one name, and an earlier file can then beat a later `-p`.
+ * The values for one node, from the sections that rcl has read out of `argv`. A later one wins. rcl merges sections of
+ * one name and so loses their order, which is read again from the arguments if two sections give one parameter.
  */
-export function extractParameters(
-  rclnodejs: Rclnodejs,
+export async function parametersFor(
+  nodeName: string,
+  sections: readonly ParameterSection[],
   argv: readonly string[],
-): { readonly sections: ParameterSection[]; readonly otherArguments: string[] } {
-  const sections: ParameterSection[] = [];
-  const otherArguments: string[] = [];
-  const rest = [...argv];
-  let forRos = false;
-  for (let argument = rest.shift(); argument !== undefined; argument = rest.shift()) {
-    if (argument === "--ros-args" || argument === "--") forRos = argument === "--ros-args";
-    if (!forRos || !PARAMETER_FLAGS.includes(argument)) {
-      otherArguments.push(argument);
-      continue;
-    }
-    const context = initContext(rclnodejs, [
-      "--ros-args",
-      "--disable-external-lib-logs",
-      argument,
-      ...rest.splice(0, 1),
-    ]);
-    sections.push(...(rclnodejs.addon.getParameterOverrides(context.handle) ?? []));
-    context.shutdown();
+): Promise<Map<string, unknown>> {
+  const own = sections
+    .filter(({ name }) => addresses(name, nodeName))
+    // rcl gives an empty list no type, and so no value.
+    .flatMap(({ name: section, parameters }) => parameters.map(({ name, value = [] }) => ({ section, name, value })));
+  if (new Set(own.map(({ name }) => name)).size < own.length) {
+    const order = await givenOrder(argv);
+    own.sort((a, b) => order.lastIndexOf(placeOf(a.section, a.name)) - order.lastIndexOf(placeOf(b.section, b.name)));
   }
-  return { sections, otherArguments };
+  return new Map(own.map(({ name, value }) => [name, value]));
 }
 
-/** The values for one node. A later one wins. */
-export function parametersFor(nodeName: string, sections: readonly ParameterSection[]): Map<string, unknown> {
-  const own = sections.filter(({ name }) => addresses(name, nodeName)).flatMap(({ parameters }) => parameters);
-  // rcl gives an empty list no type, and so no value.
-  return new Map(own.map(({ name, value = [] }) => [name, value]));
+/** The command line without its parameters, which rcl then cannot refuse. */
+export function withoutParameters(argv: readonly string[]): string[] {
+  const isFlag = (argument = ""): boolean => argument === FILE_FLAG || VALUE_FLAGS.includes(argument);
+  return argv.filter((argument, index) => !isFlag(argument) && !isFlag(argv[index - 1]));
 }
 
 /** As in rclcpp, `*` is one name and `**` any number of them. A bare name means that node in any namespace. */
@@ -65,22 +43,28 @@ function addresses(section: string, nodeName: string): boolean {
   return new RegExp(`^${pattern.join("")}$`).test(nodeName);
 }
 
-/** Shows values to `ros2 param`. Objects become dotted names; what is undefined or already declared is left out. */
-export function declareReadOnly(rclnodejs: Rclnodejs, node: Node, values: object, prefix = ""): void {
-  for (const [key, value] of Object.entries(values)) {
-    const name = prefix + key;
-    if (value === undefined || value === null || node.hasParameter(name)) continue;
-    const isArray = Array.isArray(value);
-    if (typeof value === "object" && !isArray) {
-      declareReadOnly(rclnodejs, node, value, `${name}.`);
-      continue;
+function placeOf(section: string, name: string): string {
+  return `${section.replace(/\/+/g, "/")} ${name}`;
+}
+
+/** The place of every parameter in arguments that rcl has accepted. */
+async function givenOrder(argv: readonly string[]): Promise<string[]> {
+  const { parseDocument } = await import("yaml");
+  return argv.flatMap((argument, index) => {
+    const flag = argv[index - 1] ?? "";
+    if (flag === FILE_FLAG) {
+      const document = parseDocument(readFileSync(argument, "utf8"), { schema: "failsafe", uniqueKeys: false });
+      return keyPaths(document.toJS({ mapAsMap: true })).map((keys) => {
+        const at = keys.indexOf(PARAMETERS_KEY);
+        return placeOf(keys.slice(0, at).join("/"), keys.slice(at + 1).join("."));
+      });
     }
-    const given: unknown[] = isArray ? value : [value];
-    const items = given.every(Number.isSafeInteger) ? given.map((item) => BigInt(item as number)) : given;
-    const type = TYPE_CODES[typeof (items[0] ?? "") as keyof typeof TYPE_CODES][isArray ? 1 : 0];
-    node.declareParameters(
-      [new rclnodejs.Parameter(name, type, isArray ? items : items[0])],
-      [new rclnodejs.ParameterDescriptor(name, type, "Read at start.", true)],
-    );
-  }
+    const [, section = EVERY_NODE, name] = /^(?:([^:]+):)?([^:]+):=/.exec(argument) ?? [];
+    return name && VALUE_FLAGS.includes(flag) ? placeOf(section, name) : [];
+  });
+}
+
+function keyPaths(value: unknown): string[][] {
+  if (!(value instanceof Map)) return [[]];
+  return [...value].flatMap(([key, inner]) => keyPaths(inner).map((keys) => [String(key), ...keys]));
 }

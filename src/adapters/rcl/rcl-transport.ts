@@ -1,24 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MessageSchema } from "../../ros/message.js";
-import {
-  type Clocks,
-  type Command,
-  type Endpoint,
-  type GoalId,
-  type RosEvent,
-  type Transport,
-  WATCHDOG_PERIOD_MS,
-} from "../../ros/transport.js";
+import type { Clocks, Command, Endpoint, GoalId, Pace, RosEvent, Transport } from "../../ros/transport.js";
 import type { ActionServer } from "./action-server.js";
 import { Endpoints } from "./endpoints.js";
 import { GraphWatcher } from "./graph-watcher.js";
 import { rclReason } from "./rcl-reason.js";
 import type { RosNode } from "./ros-node.js";
 import type { RosTime } from "./ros-time.js";
+import { Ticker } from "./ticker.js";
 
 /** Time for the last messages to be sent again if they were lost, and for clients to collect their results. */
 const LINGER_MS = 150;
-const EARLY_WATCHDOG_MS = 15;
+/** With no ticks, sampled topics are still taken this often, so that the age of their messages is known. */
+const HOLD_PERIOD_MS = 200;
 
 /** The `Transport` on real ROS 2. */
 export class RclTransport implements Transport {
@@ -29,7 +23,9 @@ export class RclTransport implements Transport {
   readonly #discovery: GraphWatcher;
   readonly #failures: RosEvent[] = [];
   #deliver: ((event: RosEvent) => void) | undefined;
-  #watchdog: NodeJS.Timeout | undefined;
+  #ticker: Ticker | undefined;
+  /** When sampled topics were last taken, on the steady clock and on the timer's. */
+  #held = { steadyMs: 0, timerMs: 0 };
   #closing: Promise<void> | undefined;
 
   constructor(node: RosNode, time: RosTime) {
@@ -62,19 +58,25 @@ export class RclTransport implements Transport {
   start(tickPeriodMs: number, deliver: (event: RosEvent) => void): void {
     if (this.closed) return;
     this.#deliver = deliver;
-    let watchedMs = performance.now();
-    const watch = (): void => {
-      watchedMs = performance.now();
-      this.#watchdog?.refresh();
-      this.#node.guard(() => this.#discovery.poll());
-      this.#emit({ kind: "watchdog" });
-    };
-    this.#watchdog = setTimeout(watch, WATCHDOG_PERIOD_MS);
-    this.#time.every(tickPeriodMs, () => {
-      for (const subscription of this.#endpoints.subscriptions.values()) subscription.deliverLatest();
-      this.#emit({ kind: "tick" });
-      // Waking up is most of what an idle node costs, so a watchdog that is nearly due shares this wake-up.
-      if (performance.now() - watchedMs >= WATCHDOG_PERIOD_MS - EARLY_WATCHDOG_MS) watch();
+    const { subscriptions, tfSubscriptions } = this.#endpoints;
+    const onTimer = (kind: "tick" | "watchdog"): void =>
+      this.#node.guard(() => {
+        if (kind === "tick" || performance.now() - this.#held.steadyMs >= HOLD_PERIOD_MS) {
+          const topics = [...tfSubscriptions.values(), ...subscriptions.values()];
+          const { timerMs: sinceMs } = this.#held;
+          const timerMs = this.#time.timerMs();
+          this.#held = { steadyMs: performance.now(), timerMs };
+          for (const topic of topics) topic.hold(timerMs, sinceMs);
+          if (kind === "tick") for (const topic of topics) topic.deliver(timerMs);
+        }
+        this.#emit({ kind });
+        this.#discovery.poll();
+      });
+    this.#ticker = new Ticker({
+      periodMs: tickPeriodMs,
+      time: this.#time,
+      onTick: () => onTimer("tick"),
+      onWatchdog: () => onTimer("watchdog"),
     });
     this.#reportFailuresSoon();
     this.#node.spin();
@@ -85,9 +87,16 @@ export class RclTransport implements Transport {
     try {
       this.#send(command);
     } catch (error) {
-      this.#failures.push({ kind: "sendFailed", command, reason: rclReason(error) });
-      if (this.#deliver) this.#reportFailuresSoon();
+      this.#fail(command, error);
     }
+  }
+
+  pace(pace: Pace): void {
+    if (!this.closed) this.#ticker?.pace(pace);
+  }
+
+  hasSubscribers(topic: string): boolean {
+    return !this.closed && opened(this.#endpoints.publishers, topic).hasSubscribers();
   }
 
   now(): Clocks {
@@ -96,9 +105,7 @@ export class RclTransport implements Transport {
 
   close(): Promise<void> {
     this.#deliver = undefined;
-    clearTimeout(this.#watchdog);
-    this.#watchdog = undefined;
-    this.#time.stop();
+    this.#ticker?.stop();
     this.#closing ??= sleep(LINGER_MS).then(() => this.#node.shutDown());
     return this.#closing;
   }
@@ -124,12 +131,12 @@ export class RclTransport implements Transport {
         );
         break;
       case "publish":
-        opened(publishers, command.topic)(command.message);
+        opened(publishers, command.topic).publish(command.message);
         break;
       case "respond": {
         const respond = unanswered.get(command.requestId);
         if (!respond) throw new Error(`request ${command.requestId} is not waiting for an answer`);
-        respond(command.response);
+        respond(command.response, (error) => this.#fail(command, error));
         unanswered.delete(command.requestId);
         break;
       }
@@ -153,6 +160,20 @@ export class RclTransport implements Transport {
     return server;
   }
 
+  #fail(command: Command, error: unknown): void {
+    this.#failures.push({ kind: "sendFailed", command, reason: rclReason(error) });
+    if (this.#deliver) this.#reportFailuresSoon();
+  }
+
+  /** A goal may be placed by TF as soon as it arrives, with no tick between. */
+  #deliverTf(): void {
+    const timerMs = this.#time.timerMs();
+    for (const topic of this.#endpoints.tfSubscriptions.values()) {
+      topic.hold(timerMs);
+      topic.deliver(timerMs);
+    }
+  }
+
   #reportFailuresSoon(): void {
     setImmediate(() => {
       for (const failure of this.#failures.splice(0)) this.#emit(failure);
@@ -162,6 +183,7 @@ export class RclTransport implements Transport {
   #emit(event: RosEvent): void {
     // What a new server says must not come before the news of it, or be put down to the server before it.
     if (event.kind === "goalReply" || event.kind === "goalStatuses") this.#discovery.checkAction(event.server);
+    if (event.kind === "goalRequested") this.#deliverTf();
     this.#node.guard(() => this.#deliver?.(event));
   }
 }

@@ -1,10 +1,15 @@
-// What this adapter uses of rclnodejs 2.2.0. Most of it is private, which is why the version is pinned. Its public
-// classes stall for 300 ms on a long path, drop misspelt fields, and keep every unanswered request for ever.
+// What this adapter uses of rclnodejs 2.2.0: its native addon alone. That is private, which is why the version is
+// pinned. Its public classes stall for 300 ms on a long path, drop misspelt fields, and keep every unanswered request.
 
 /** An rcl object. It is finalised on `release`, or when it is garbage collected. */
 export interface Handle {
   release(): void;
-  readonly properties?: { readonly isGoalExpired?: boolean };
+  /** What the executor last found ready in an action's client or server. */
+  readonly properties?: {
+    readonly [Name in
+      | "isGoalExpired"
+      | `is${"Status" | "Feedback" | `${"Goal" | "Cancel" | "Result"}Response`}Ready`]?: boolean;
+  };
 }
 
 export interface Qos {
@@ -24,6 +29,8 @@ export interface PublisherInfo {
 export interface MessageInfo {
   readonly publisher_gid: Buffer;
   readonly source_timestamp: bigint;
+  /** By the system's clock. Cyclone DDS gives the time of the take instead, and its older releases give zero. */
+  readonly received_timestamp: bigint;
   /** Not positive where the middleware has none. */
   readonly publication_sequence_number: bigint;
 }
@@ -45,12 +52,21 @@ type Reply = (server: Handle, header: Handle, struct: Buffer) => void;
 
 /** The native addon: thin bindings of rcl. A `struct` is a message in its C layout. */
 export interface Addon {
+  readonly ShadowNode: new () => Executor;
+  readonly ref: { hexAddress(memory: Buffer, offset: number): string };
+  /** Frees the pointer that is stored at that offset from the address. */
+  freeMemeoryAtOffset(hexAddress: string, offset: number): void;
+  createContext(): Handle;
   init(context: Handle, argv: readonly string[]): void;
+  shutdown(context: Handle): void;
+  createNode(name: string, namespace: string, context: Handle, argv: readonly string[], useGlobalArgv: boolean): Handle;
+  getFullyQualifiedName(node: Handle): string;
   getParameterOverrides(context: Handle): readonly ParameterSection[] | undefined;
   resolveName(node: Handle, name: string, onlyExpand: boolean, isService: boolean): string;
   getPublishersInfoByTopic(node: Handle, topic: string, noMangle: boolean): readonly PublisherInfo[];
   actionGetNamesAndTypes(node: Handle): readonly { readonly name: string }[];
   getNodeLoggerName(node: Handle): string;
+  getLoggerEffectiveLevel(logger: string): number;
   serialize(...call: [...TypeName, struct: Buffer]): Buffer;
   deserialize(...call: [...TypeName, bytes: Buffer, struct: Buffer]): void;
 
@@ -61,16 +77,15 @@ export interface Addon {
   createTimePoint(nanoseconds: bigint, clockType: number): Handle;
   setRosTimeOverrideIsEnabled(clock: Handle, enabled: boolean): void;
   setRosTimeOverride(clock: Handle, time: Handle): void;
-  createTimer(clock: Handle, context: Handle, periodNs: bigint, autostart: boolean): Handle;
-  timerGetTimeUntilNextCall(timer: Handle): bigint;
-  isTimerReady(timer: Handle): boolean;
-  callTimer(timer: Handle): void;
 
   createPublisher(...call: [node: Handle, ...TypeName, topic: string, qos: Qos]): Handle;
-  publish(publisher: Handle, struct: Buffer): void;
+  publishRawMessage(publisher: Handle, cdr: Buffer): void;
+  getSubscriptionCount(publisher: Handle): number;
   createSubscription(...call: [node: Handle, ...TypeName, topic: string, options: { qos: Qos }]): Handle;
   getSubscriptionTopic(subscription: Handle): string;
+  getPublisherCount(subscription: Handle): number;
   rclTakeWithInfo: Take<MessageInfo>;
+  rclTakeRaw(subscription: Handle): Buffer | undefined;
 
   createClient(node: Handle, service: string, type: string, pkg: string, qos: Qos): Handle;
   serviceServerIsAvailable(node: Handle, client: Handle): boolean;
@@ -79,6 +94,9 @@ export interface Addon {
   createService(node: Handle, service: string, type: string, pkg: string, qos: Qos): Handle;
   rclTakeRequest(service: Handle, node: Handle, struct: Buffer): Handle | undefined;
   sendResponse(service: Handle, struct: Buffer, header: Handle): void;
+  initTypeDescriptionService?(node: Handle): Handle;
+  /** Fills in the response to a request for a type's description. */
+  handleRequest(node: Handle, request: Buffer, response: Buffer): void;
 
   actionCreateClient(...call: [node: Handle, action: string, type: string, pkg: string, ...ActionQos]): Handle;
   actionServerIsAvailable(node: Handle, client: Handle): boolean;
@@ -109,34 +127,25 @@ export interface Addon {
   actionExpireGoals(server: Handle, capacity: number, goalInfos: Buffer): number;
 }
 
-export interface Context {
-  readonly handle: Handle;
-  shutdown(): void;
-}
-
 /** The lists from which the addon builds its wait set. */
-export type WaitList =
-  "_subscriptions" | "_clients" | "_services" | "_timers" | "_guards" | "_actionClients" | "_actionServers";
+export const WAIT_LISTS = [
+  "_subscriptions",
+  "_clients",
+  "_services",
+  "_timers",
+  "_guards",
+  "_events",
+  "_actionClients",
+  "_actionServers",
+] as const;
 
-export interface Node extends Record<WaitList, { readonly _handle: Handle }[]> {
-  readonly handle: Handle;
-  readonly spinning: boolean;
-  readonly _timeSource: { detachNode(): void };
+export type WaitList = (typeof WAIT_LISTS)[number];
+
+/** A thread that waits on the handles of these lists. */
+export interface Executor extends Record<WaitList, { readonly _handle: Handle }[]> {
   /** The addon calls this with whatever is ready. An exception that leaves it aborts the process. */
   execute(ready: readonly Handle[]): void;
   syncHandles(): void;
-  spin(timeoutMs: number): void;
+  start(context: Handle, timeoutMs: number): void;
   stop(): void;
-  getFullyQualifiedName(): string;
-  hasParameter(name: string): boolean;
-  undeclareParameter(name: string): void;
-  declareParameters(parameters: readonly object[], descriptors: readonly object[]): void;
-}
-
-export interface Rclnodejs {
-  readonly addon: Addon;
-  readonly Context: new () => Context;
-  readonly Node: new (name: string, namespace: string, context: Context, options: { enableRosout: boolean }) => Node;
-  readonly Parameter: new (name: string, type: number, value: unknown) => object;
-  readonly ParameterDescriptor: new (name: string, type: number, description: string, readOnly: boolean) => object;
 }

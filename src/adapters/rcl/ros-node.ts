@@ -1,45 +1,63 @@
 import type { Message } from "../../ros/message.js";
 import { EndpointError } from "../../ros/transport.js";
+import { type Source, takeTurn } from "./fair-turn.js";
 import { InstalledTypes } from "./installed-types.js";
-import { QUEUE_DEPTH } from "./qos.js";
-import type { Addon, Context, Handle, Node, WaitList } from "./rclnodejs.js";
+import { QosOverrides } from "./qos-overrides.js";
+import { rclReason } from "./rcl-reason.js";
+import { type Addon, type Executor, type Handle, WAIT_LISTS, type WaitList } from "./rclnodejs.js";
+import { Replies } from "./replies.js";
 import { Struct } from "./struct.js";
 
-/** The longest that the addon's thread waits before it looks whether it was stopped. */
-const SPIN_TIMEOUT_MS = 100;
+/** How often the addon's thread wakes with nothing to do. More than 2,147 ms would overflow. */
+const SPIN_TIMEOUT_MS = 2000;
 
 const ROS_NAME = /^(~|(~?\/)?[A-Za-z_]\w*(\/[A-Za-z_]\w*)*)$/;
 
-interface Waiter {
-  readonly list: WaitList;
-  readonly onReady: () => void;
+export interface RosNodeOptions {
+  /** Unless `argv` renames it. */
+  readonly name: string;
+  /** A command line with `--ros-args`. */
+  readonly argv: readonly string[];
+  /** Hears of any exception in a callback. */
+  readonly onFault: (error: unknown) => void;
 }
 
-/** An rclnodejs node whose executor also serves this adapter's own handles. */
+/** An rcl context with one node in it, and the executor that waits on the node's handles. */
 export class RosNode {
   readonly addon: Addon;
   readonly types = new InstalledTypes();
+  readonly replies = new Replies();
   readonly handle: Handle;
-  readonly context: Context;
+  readonly context: Handle;
+  /** With its namespace. */
   readonly name: string;
-  readonly #node: Node;
+  qosOverrides = new QosOverrides();
+  readonly #executor: Executor;
   readonly #onFault: (error: unknown) => void;
-  readonly #waiters = new Map<Handle, Waiter>();
+  readonly #sources = new Map<Handle, Source>();
   readonly #structs = new Map<string, Struct<unknown>>();
   readonly #asWritten = new Map<string, string>();
   readonly #wakeUp: Handle;
+  #isSpinning = false;
 
-  constructor(addon: Addon, context: Context, node: Node, onFault: (error: unknown) => void) {
+  /** Throws an `EndpointError` if rcl refuses the arguments. */
+  constructor(addon: Addon, { name, argv, onFault }: RosNodeOptions) {
     this.addon = addon;
-    this.context = context;
-    this.handle = node.handle;
-    this.name = node.getFullyQualifiedName();
-    this.#node = node;
     this.#onFault = onFault;
-    const executeBuiltIn = node.execute.bind(node);
-    node.execute = (ready) => this.#execute(ready, executeBuiltIn);
-    this.#wakeUp = addon.createGuardCondition(context.handle);
-    this.wait("_guards", this.#wakeUp, () => {});
+    this.context = addon.createContext();
+    try {
+      addon.init(this.context, argv);
+      this.handle = addon.createNode(name, "", this.context, [], true);
+    } catch (error) {
+      this.context.release();
+      throw new EndpointError(`ROS 2 cannot start: ${rclReason(error)}`);
+    }
+    this.name = addon.getFullyQualifiedName(this.handle);
+    this.#executor = new addon.ShadowNode();
+    for (const list of WAIT_LISTS) this.#executor[list] = [];
+    this.#executor.execute = (ready) => takeTurn(ready.flatMap((handle) => this.#sources.get(handle) ?? []));
+    this.#wakeUp = addon.createGuardCondition(this.context);
+    this.wait("_guards", this.#wakeUp, () => false);
   }
 
   resolve(name: string): string {
@@ -65,56 +83,42 @@ export class RosNode {
     return struct as Struct<Shape>;
   }
 
-  /** Calls `onReady` whenever the handle has something to take. */
-  wait(list: WaitList, handle: Handle, onReady: () => void): void {
-    this.#waiters.set(handle, { list, onReady });
-    this.#node[list].push({ _handle: handle });
-    if (!this.#node.spinning) return;
+  /** Calls `takeOne` while the handle has something to take. It returns whether there was anything. */
+  wait(list: WaitList, handle: Handle, takeOne: () => boolean): void {
+    // Stops, cancels and their answers all come as requests and replies.
+    const isUrgent = list !== "_subscriptions";
+    this.#sources.set(handle, { isUrgent, servedMs: 0, takeOne: () => this.guard(takeOne) ?? false });
+    this.#executor[list].push({ _handle: handle });
+    if (!this.#isSpinning) return;
     // The wait set cannot change while the addon's thread is blocked on it.
     this.addon.triggerGuardCondition(this.#wakeUp);
-    this.#node.syncHandles();
+    this.#executor.syncHandles();
   }
 
   /** Runs `work`, and reports what it throws. That happens outside any ROS callback, where the node may be closed. */
-  guard(work: () => void): void {
+  guard<Result>(work: () => Result): Result | undefined {
     try {
-      work();
+      return work();
     } catch (error) {
       setImmediate(this.#onFault, error);
+      return undefined;
     }
   }
 
   spin(): void {
-    this.#node.spin(SPIN_TIMEOUT_MS);
+    this.#isSpinning = true;
+    this.#executor.start(this.context, SPIN_TIMEOUT_MS);
   }
 
   /** Not from inside a ROS callback: stopping the executor runs the event loop. */
   shutDown(): void {
-    this.#node.stop();
-    for (const [handle, { list }] of this.#waiters) {
-      this.#node[list] = [];
-      handle.release();
-    }
-    this.context.shutdown();
-  }
-
-  #execute(ready: readonly Handle[], executeBuiltIn: Node["execute"]): void {
-    let timer: Waiter | undefined;
-    for (const handle of ready) {
-      const waiter = this.#waiters.get(handle);
-      if (waiter?.list === "_timers") timer = waiter;
-      else this.guard(waiter?.onReady ?? (() => executeBuiltIn([handle])));
-    }
-    // Last, so that a tick sees everything that arrived with it.
-    if (timer) this.guard(timer.onReady);
-  }
-}
-
-/** Handles what `take` gives until it has no more, but at most one full queue, so that a flood cannot hold up a tick. */
-export function drain<Taken>(take: () => Taken | undefined, handle: (taken: Taken) => void): void {
-  for (let count = 0; count < QUEUE_DEPTH; count++) {
-    const taken = take();
-    if (taken === undefined) return;
-    handle(taken);
+    this.replies.giveUp();
+    this.#sources.clear();
+    this.addon.triggerGuardCondition(this.#wakeUp);
+    this.#executor.stop();
+    this.#wakeUp.release();
+    // This releases everything that was opened on it.
+    this.handle.release();
+    this.addon.shutdown(this.context);
   }
 }

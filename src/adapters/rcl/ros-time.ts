@@ -1,84 +1,58 @@
 import type { Stamp } from "../../ros/time.js";
+import { CDR_HEADER_BYTES } from "./cdr-numbers.js";
+import { qos } from "./qos.js";
 import type { Handle } from "./rclnodejs.js";
 import type { RosNode } from "./ros-node.js";
-import { Subscription } from "./topics.js";
+import { createReader } from "./subscription.js";
 
-// rcl's kinds of clock.
+/** rcl's kind of clock. */
 const ROS_TIME = 1;
-const STEADY_TIME = 3;
 const NS_PER_SEC = 1_000_000_000n;
-/** Node's timers count whole milliseconds, which is too coarse for a shorter period. */
-const SHORTEST_SLEEP_MS = 10;
-/** For the same reason they can wake early, which would cost a second sleep. */
-const EARLY_WAKE_MS = 0.5;
+const CLOCK = "rosgraph_msgs/msg/Clock";
 
 export function nsToStamp(ns: bigint): Stamp {
   return { sec: Number(ns / NS_PER_SEC), nanosec: Number(ns % NS_PER_SEC) };
 }
 
-/** The node's ROS time, which is the system's or the simulator's, and the timer that runs on it. */
+/** The node's ROS time, which is the system's or the simulator's. */
 export class RosTime {
   readonly clock: Handle;
   readonly #node: RosNode;
-  readonly #timerClock: Handle;
-  #sleeping: NodeJS.Timeout | undefined;
+  /** A simulator can send its time a thousand times a second, so it is read when it is needed, and wakes nothing. */
+  readonly #simulator: Handle | undefined;
 
   constructor(node: RosNode, useSimTime: boolean) {
     this.#node = node;
     this.clock = node.addon.createClock(ROS_TIME);
-    // A timer on the system's time would stall when that is set back.
-    this.#timerClock = useSimTime ? this.clock : node.addon.createClock(STEADY_TIME);
-    if (useSimTime) this.#followSimulator();
+    if (!useSimTime) return;
+    this.#set(0n);
+    node.addon.setRosTimeOverrideIsEnabled(this.clock, true);
+    // Best-effort hears both kinds of publisher, and Gazebo's is best-effort.
+    this.#simulator = createReader(node, node.resolve("/clock"), CLOCK, qos("bestEffort", 1));
+  }
+
+  get isSimulated(): boolean {
+    return this.#simulator !== undefined;
   }
 
   nowNs(): bigint {
+    const take = (): Buffer | undefined => this.#simulator && this.#node.struct(CLOCK).takeCdr(this.#simulator);
+    for (let cdr = take(); cdr; cdr = take()) {
+      this.#set(
+        BigInt(cdr.readInt32LE(CDR_HEADER_BYTES)) * NS_PER_SEC + BigInt(cdr.readUInt32LE(CDR_HEADER_BYTES + 4)),
+      );
+    }
     return this.#node.addon.clockGetNow(this.clock);
   }
 
-  /** Periods that were missed, in a stall or a jump, are not made up. */
-  every(periodMs: number, callback: () => void): void {
-    const { addon, context } = this.#node;
-    const timer = addon.createTimer(this.#timerClock, context.handle, BigInt(Math.round(periodMs * 1e6)), true);
-    const fire = (): void => {
-      if (!addon.isTimerReady(timer)) return;
-      addon.callTimer(timer);
-      callback();
-    };
-    if (this.#timerClock === this.clock || periodMs < SHORTEST_SLEEP_MS) {
-      this.#node.wait("_timers", timer, fire);
-      return;
-    }
-    // Waking through the executor's thread takes twice the processor time of sleeping here until the timer is due.
-    const sleep = (): void => {
-      this.#sleeping = setTimeout(
-        () => {
-          this.#node.guard(fire);
-          if (this.#sleeping) sleep();
-        },
-        Math.max(1, Math.ceil(Number(addon.timerGetTimeUntilNextCall(timer)) / 1e6 + EARLY_WAKE_MS)),
-      );
-    };
-    sleep();
+  /** The time that ticks follow: the simulator's, or else the steady clock, since the system's can be set back. */
+  timerMs(): number {
+    return this.isSimulated ? Number(this.nowNs()) / 1e6 : performance.now();
   }
 
-  /** Leaves nothing of the timer in Node's event loop. */
-  stop(): void {
-    clearTimeout(this.#sleeping);
-    this.#sleeping = undefined;
-  }
-
-  #followSimulator(): void {
-    const { addon } = this.#node;
-    const set = (ns: bigint): void => {
-      const time = addon.createTimePoint(ns, ROS_TIME);
-      addon.setRosTimeOverride(this.clock, time);
-      time.release();
-    };
-    set(0n);
-    addon.setRosTimeOverrideIsEnabled(this.clock, true);
-    // Best-effort hears both kinds of publisher. Gazebo's is best-effort, and rclnodejs's own reader would miss it.
-    new Subscription<{ clock: Stamp }>(this.#node, "/clock", "rosgraph_msgs/msg/Clock", ({ clock }) =>
-      set(BigInt(clock.sec) * NS_PER_SEC + BigInt(clock.nanosec)),
-    ).listen("bestEffort", "every");
+  #set(ns: bigint): void {
+    const time = this.#node.addon.createTimePoint(ns, ROS_TIME);
+    this.#node.addon.setRosTimeOverride(this.clock, time);
+    time.release();
   }
 }

@@ -1,8 +1,9 @@
 import type { Message } from "../../ros/message.js";
 import { RecentMap } from "../../ros/recent-map.js";
+import { writeCdr } from "./cdr-writer.js";
 import { qos } from "./qos.js";
 import type { Handle } from "./rclnodejs.js";
-import { drain, type RosNode } from "./ros-node.js";
+import type { RosNode } from "./ros-node.js";
 import { type Struct, splitType } from "./struct.js";
 
 export class ServiceClient<Response = Message> {
@@ -17,12 +18,11 @@ export class ServiceClient<Response = Message> {
     this.#handle = node.addon.createClient(node.handle, node.unresolve(service), name, pkg, qos("reliable"));
     this.#request = node.struct(`${type}_Request`);
     const response = node.struct<Response>(`${type}_Response`);
-    node.wait("_clients", this.#handle, () =>
-      drain(
-        () => node.addon.rclTakeResponse(this.#handle, response.memory),
-        (sequence) => this.#pending.take(sequence)?.(response.unpack()),
-      ),
-    );
+    node.wait("_clients", this.#handle, () => {
+      const sequence = node.addon.rclTakeResponse(this.#handle, response.emptied());
+      if (sequence !== undefined) this.#pending.take(sequence)?.(response.unpack());
+      return sequence !== undefined;
+    });
   }
 
   isUp(): boolean {
@@ -34,24 +34,41 @@ export class ServiceClient<Response = Message> {
   }
 }
 
-/** Answers one request. If the response does not fit its type it throws, and can be called again. */
-export type Respond = (response: Message) => void;
+/** Answers one request, as `Replies.send`. If the response does not fit its type it throws, and can be called again. */
+export type Respond = (response: Message, onLost?: (error: unknown) => void) => void;
 
-export function serve(
-  node: RosNode,
-  service: string,
-  type: string,
-  onRequest: (request: Message, respond: Respond) => void,
-): void {
-  const { addon } = node;
+type OnRequest = (request: Message, respond: Respond) => void;
+
+export function serve(node: RosNode, service: string, type: string, onRequest: OnRequest): void {
   const [pkg, , name] = splitType(type);
-  const handle = addon.createService(node.handle, node.unresolve(service), name, pkg, qos("reliable"));
+  const handle = node.addon.createService(node.handle, node.unresolve(service), name, pkg, qos("reliable"));
+  answer(node, handle, type, onRequest);
+}
+
+/** `~/get_type_description`, through which tools learn of a type that they lack. rcl has it from Jazzy on. */
+export function serveTypeDescriptions(node: RosNode): void {
+  const { addon } = node;
+  const type = "type_description_interfaces/srv/GetTypeDescription";
+  const handle = node.types.describe(`${type}_Request`) && addon.initTypeDescriptionService?.(node.handle);
+  if (!handle) return;
+  answer(node, handle, type, (request, respond) => {
+    const response = node.struct(`${type}_Response`);
+    addon.handleRequest(node.handle, node.struct(`${type}_Request`).pack(request), response.pack({}));
+    respond(response.unpack());
+  });
+}
+
+function answer(node: RosNode, handle: Handle, type: string, onRequest: OnRequest): void {
+  const { addon } = node;
   const request = node.struct(`${type}_Request`);
   const response = node.struct(`${type}_Response`);
-  node.wait("_services", handle, () =>
-    drain(
-      () => addon.rclTakeRequest(handle, node.handle, request.memory),
-      (header) => onRequest(request.unpack(), (answer) => addon.sendResponse(handle, response.pack(answer), header)),
-    ),
-  );
+  node.wait("_services", handle, () => {
+    const header = addon.rclTakeRequest(handle, node.handle, request.emptied());
+    if (header === undefined) return false;
+    onRequest(request.unpack(), (message, onLost) => {
+      const cdr = writeCdr(response.schema, message);
+      node.replies.send(() => addon.sendResponse(handle, response.load(cdr), header), onLost);
+    });
+    return true;
+  });
 }

@@ -18,6 +18,15 @@ const runRequest = z.strictObject({
     .optional(),
 });
 
+/** After a slip in a key's name, the tree would act on that key's old value. */
+export function warnOfSlips(core: Core, keys: readonly string[]): void {
+  const { reads } = core.runs.tree;
+  for (const key of keys) {
+    const hint = !reads.has(key) && didYouMean(key, reads);
+    if (hint) core.log("warn", `The tree never reads the key "${key}": ${hint}`);
+  }
+}
+
 /** `~/goal_pose`, `~/run` and `~/set_blackboard`. A message that is refused changes nothing. */
 export function inputTopics(core: Core): Part {
   const { link, runs } = core;
@@ -29,15 +38,6 @@ export function inputTopics(core: Core): Part {
       const refusal = core.isExiting ? "the node is shutting down" : take(message);
       if (refusal !== undefined) core.log("warn", `Ignored a message on ${topic}: ${refusal}`);
     });
-  }
-
-  /** After a slip in a key's name, the tree would act on that key's old value. */
-  function warnOfSlips(values: object): void {
-    const { reads } = runs.tree;
-    for (const key of Object.keys(values)) {
-      const hint = !reads.has(key) && didYouMean(key, reads);
-      if (hint) core.log("warn", `The tree never reads the key "${key}": ${hint}`);
-    }
   }
 
   subscribe("~/goal_pose", "geometry_msgs/msg/PoseStamped", (pose) => {
@@ -65,7 +65,7 @@ export function inputTopics(core: Core): Part {
     try {
       const tree = data.tree ? runs.main.sibling(data.tree) : undefined;
       runs.start({ id: data.id, tree, values: Object.entries(data.values ?? {}) });
-      warnOfSlips(data.values ?? {});
+      warnOfSlips(core, Object.keys(data.values ?? {}));
       return undefined;
     } catch (thrown) {
       if (thrown instanceof LoadError) return thrown.message;
@@ -77,7 +77,7 @@ export function inputTopics(core: Core): Part {
     const values = parseJsonObject(message);
     if (typeof values === "string") return `${values}. Send an object such as {"speed": 0.2}.`;
     runs.write(Object.entries(values));
-    warnOfSlips(values);
+    warnOfSlips(core, Object.keys(values));
     return undefined;
   });
 

@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { readCdr } from "../../../src/adapters/rcl/cdr-reader.js";
 import { writeCdr } from "../../../src/adapters/rcl/cdr-writer.js";
-import { type Definition, parseDefinition } from "../../../src/adapters/rcl/definition.js";
+import { parseDefinition } from "../../../src/adapters/rcl/definition.js";
+import { conform } from "../../../src/ros/conform.js";
 
-function define(text: string): Definition {
+function define(text: string) {
   return parseDefinition("demo/msg/Outer", text, (type) => parseDefinition(type, "float64 x\nfloat64 w 1", define));
 }
 
@@ -12,6 +13,13 @@ describe("CDR", () => {
   it("aligns each number to its size, counted from the end of the header", () => {
     const bytes = writeCdr(define("uint8 a\nstring b\nint64 c"), { a: 1, b: "é", c: -2 });
     expect(bytes.toString("hex")).toBe("00010000" + "01000000" + "03000000c3a900" + "0000000000" + "feffffffffffffff");
+  });
+
+  it("gives a message with no fields one byte, so that what follows it is not shifted", () => {
+    const schema = parseDefinition("demo/msg/Outer", "Empty a\nuint8 b", (type) => parseDefinition(type, "", define));
+    const bytes = Buffer.from("00010000" + "00" + "07", "hex");
+    expect(writeCdr(schema, { b: 7 })).toEqual(bytes);
+    expect(readCdr(schema, bytes)).toEqual({ a: {}, b: 7 });
   });
 
   it("reads back whatever it wrote", () => {
@@ -41,24 +49,26 @@ describe("CDR", () => {
       names: ["a, b", "c'd"],
       on: [false, false],
     });
+    expect(conform(definition, {})).toEqual(readCdr(definition, writeCdr(definition, {})));
   });
 
   it.each([
     { field: "Inner[] a", a: [{}, { y: 1 }], reason: 'a[1] has no field "y"; it has x, w' },
-    { field: "Inner a", a: [], reason: "a is a message, and cannot hold []" },
-    { field: "float64 a", a: null, reason: "a is of type float64, and cannot hold null" },
-    { field: "float32 a", a: 1e39, reason: "a is of type float32, and cannot hold 1e+39" },
-    { field: "uint8 a", a: -1, reason: "a is of type uint8, and cannot hold -1" },
-    { field: "int32 a", a: Number.NaN, reason: "a is of type int32, and cannot hold NaN" },
-    { field: "uint64 a", a: 2n ** 64n, reason: "a is of type uint64, and cannot hold 18446744073709551616n" },
-    { field: "int8[] a", a: Uint8Array.of(200), reason: "a[0] is of type int8, and cannot hold 200" },
-    { field: "bool a", a: 1, reason: "a is of type bool, and cannot hold 1" },
-    { field: "string a", a: "a\0b", reason: "a is of type string, and cannot hold 'a\\x00b'" },
-    { field: "string<=1 a", a: "é", reason: "a is of type string<=1, and cannot hold 'é'" },
-    { field: "string[] a", a: "abc", reason: "a is an array, and cannot hold 'abc'" },
-    { field: "int32[2] a", a: [1], reason: "a holds 2 items, not 1" },
-    { field: "int32[<=1] a", a: [1, 2], reason: "a holds at most 1 items, not 2" },
+    { field: "Inner a", a: [], reason: "a is a message, and cannot hold a list" },
+    { field: "float64 a", a: null, reason: "a is a float64, and cannot hold null" },
+    { field: "float32 a", a: 1e39, reason: "a is a float32, and cannot hold 1e+39" },
+    { field: "uint8 a", a: -1, reason: "a is a uint8, and cannot hold -1" },
+    { field: "int32 a", a: Number.NaN, reason: "a is an int32, and cannot hold NaN" },
+    { field: "uint64 a", a: 2n ** 64n, reason: "a is a uint64, and cannot hold 18446744073709551616" },
+    { field: "int8[] a", a: Uint8Array.of(200), reason: "a[0] is an int8, and cannot hold 200" },
+    { field: "bool a", a: 1, reason: "a is a bool, and cannot hold 1" },
+    { field: "string a", a: "a\0b", reason: 'a is a string, and cannot hold "a\\u0000b"' },
+    { field: "string<=1 a", a: "é", reason: 'a is a string<=1, and cannot hold "é"' },
+    { field: "string[] a", a: "abc", reason: 'a is an array, and cannot hold "abc"' },
+    { field: "int32[2] a", a: [1], reason: "a cannot hold 1 items, only 2" },
+    { field: "int32[<=1] a", a: [1, 2], reason: "a cannot hold 2 items, only up to 1" },
   ])("refuses: $reason", ({ field, a, reason }) => {
+    expect(() => conform(define(field), { a })).toThrow(`demo/msg/Outer.${reason}`);
     expect(() => writeCdr(define(field), { a })).toThrow(`demo/msg/Outer.${reason}`);
   });
 });

@@ -13,7 +13,7 @@ const INDEX = "share/ament_index/resource_index/rosidl_interfaces";
 function copyInstall(rig: Rig) {
   const rclnodejs = join(rig.folder, "node_modules/rclnodejs");
   for (const entry of ["dist", "package.json"]) cpSync(join(APP, entry), join(rig.folder, entry), { recursive: true });
-  const needed = ["package.json", "lib", "build/Release/rclnodejs.node", "generated/rcl_interfaces"];
+  const needed = ["package.json", "lib", "build/Release/rclnodejs.node"];
   for (const entry of needed.filter((name) => existsSync(join(APP, "node_modules/rclnodejs", name)))) {
     cpSync(join(APP, "node_modules/rclnodejs", entry), join(rclnodejs, entry), { recursive: true });
   }
@@ -69,12 +69,6 @@ it("says how to build an addon that is missing", ({ rig }) => {
 it("says how to rebuild an addon that does not load with this ROS, and keeps it", ({ rig }) => {
   const { rclnodejs, start } = copyInstall(rig);
   expect(start({ LD_LIBRARY_PATH: "" })).toMatch(new RegExp(`another ROS.*npm run --prefix ${rclnodejs} install`));
-});
-
-it("says how to generate rclnodejs's own messages", ({ rig }) => {
-  const { rclnodejs, start } = copyInstall(rig);
-  rmSync(join(rclnodejs, "generated"), { recursive: true });
-  expect(start()).toMatch(`npm run --prefix ${rclnodejs} generate-messages`);
 });
 
 it("names a missing message package and its command, and needs no other step once it is installed", async ({ rig }) => {

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { EndpointError } from "../../../src/ros/transport.js";
 import { it } from "../support/rig.js";
-import { join, record } from "./join.js";
+import { join } from "./join.js";
 
 const IN_ROBOT1 = ["-r", "__ns:=/robot1"];
 
@@ -94,27 +94,31 @@ it("names what is wrong with its arguments", async ({ rig }) => {
   }
 });
 
-it("shows its parameters to other nodes, and refuses to change them", async ({ rig }) => {
-  const node = await record(rig, [], ["-p", "use_sim_time:=true"]);
-  node.connection.declareParameters({
-    use_sim_time: true,
-    tree: undefined,
-    rate: 50,
-    leaves: [],
-    blackboard: { gains: [1, 0.5], codes: [1, 2] },
-  });
+it("shows its parameters to other nodes, and lets them set keys of the blackboard", async ({ rig }) => {
   const peer = rig.peer();
-  const names = ["use_sim_time", "rate", "leaves", "blackboard.gains", "blackboard.codes"];
-  const { values } = await peer.call("/bt_bridge/get_parameters", "rcl_interfaces/srv/GetParameters", { names });
-  expect(values).toMatchObject([
-    { type: 1, bool_value: true },
+  const tree = '<Precondition if="speed > 1" else="RUNNING"><Script code="speed := 0.25"/></Precondition>';
+  const parameters = { "blackboard.speed": 0.5, "blackboard.codes": [1, 2] as never };
+  const bridge = rig.bridge({ peer, tree, parameters });
+  const call = (service: string, type: string, request: object) =>
+    peer.call(`bt_bridge/${service}`, `rcl_interfaces/srv/${type}`, request);
+  const get = async (...names: string[]) => (await call("get_parameters", "GetParameters", { names })).values;
+  expect(await get("use_sim_time", "tick_rate_hz", "leaves", "blackboard.codes", "blackboard.speed")).toMatchObject([
+    { type: 1, bool_value: false },
     { type: 2, integer_value: 50 },
     { type: 9, string_array_value: [] },
-    { type: 8, double_array_value: [1, 0.5] },
     { type: 7, integer_array_value: [1, 2] },
+    { type: 3, double_value: 0.5 },
   ]);
-  const { results } = await peer.call("/bt_bridge/set_parameters", "rcl_interfaces/srv/SetParameters", {
-    parameters: [{ name: "use_sim_time", value: { type: 1, bool_value: false } }],
+  const { results } = await call("set_parameters", "SetParameters", {
+    parameters: [
+      { name: "use_sim_time", value: { type: 1, bool_value: true } },
+      { name: "blackboard.speed", value: { type: 2, integer_value: 2 } },
+    ],
   });
-  expect(results).toMatchObject([{ successful: false }]);
+  expect(results).toMatchObject([
+    { successful: false, reason: expect.stringContaining("read only") },
+    { successful: true },
+  ]);
+  await bridge.reaches("succeeded");
+  expect(await get("blackboard.speed")).toMatchObject([{ double_value: 0.25 }]);
 });
