@@ -1,4 +1,4 @@
-import type { LeafDefinition } from "../nodes/define-leaf.js";
+import type { LeafDefinition } from "../node-api.js";
 import { NavigateDetour } from "./navigate-detour.js";
 import { NavigateDirect } from "./navigate-direct.js";
 import { WaitAndRetry } from "./wait-and-retry.js";

@@ -1,51 +1,65 @@
-import type { FailureReason } from "../goals/failure-reason.js";
-import type { Call } from "../goals/service-calls.js";
-import type { LeafHost } from "../nodes/host.js";
-import { timedOut } from "../nodes/ros-leaf.js";
-import type { ServiceClient } from "../nodes/service-client.js";
-import type { Message } from "../ros/message.js";
+import type { FailureReason, Message, NodeContext, ServiceClient } from "../node-api.js";
 
 const PERIOD_S = 0.2;
 /** A request to a server that was only just discovered can be lost. */
-const REPEAT_MS = 600;
-const TIMEOUT_MS = 2000;
+const REPEAT_S = 0.6;
+const TIMEOUT_S = 2;
+
+type Clocks = Pick<NodeContext, "nowS" | "elapsedS" | "isDue" | "wakeAt">;
+
+interface Question {
+  readonly call: ReturnType<ServiceClient["call"]>;
+  sinceS: number;
+}
 
 /** Keeps asking `is_path_valid` about a path, because Nav2 sees an obstacle only once the robot is near it. */
 export class LineWatch {
+  /** False until the first answer. */
+  isClear = false;
   readonly #client: ServiceClient;
-  readonly #host: LeafHost;
+  readonly #leaf: Clocks;
   /** Oldest first. */
-  #unanswered: Call[] = [];
-  #askedS = -Infinity;
-  #clear = false;
+  readonly #unanswered: Question[] = [];
+  #askedRosS = -Infinity;
 
-  constructor(client: ServiceClient, host: LeafHost) {
+  constructor(client: ServiceClient, leaf: Clocks) {
     this.#client = client;
-    this.#host = host;
+    this.#leaf = leaf;
   }
 
-  /** Call it on every tick. It is `unknown` until the first answer. */
-  check(restOfPath: () => Message): "unknown" | "clear" | "blocked" | FailureReason {
-    const { nowS, steadyMs } = this.#host;
-    const trouble = this.#unanswered.find((call) => call.trouble)?.trouble;
+  /** Call it on every tick. */
+  check(restOfPath: () => Message): "blocked" | FailureReason | undefined {
+    const leaf = this.#leaf;
+    const unanswered = this.#unanswered;
+    const trouble = unanswered.find(({ call }) => call.trouble)?.call.trouble;
     if (trouble) return trouble;
-    const newest = this.#unanswered.findLastIndex((call) => call.response);
-    const answer = this.#unanswered[newest]?.response;
-    for (const call of this.#unanswered.splice(0, newest + 1)) this.#client.drop(call);
+    const newest = unanswered.findLastIndex(({ call }) => call.response);
+    const answer = unanswered[newest]?.call.response;
+    for (const { call } of unanswered.splice(0, newest + 1)) this.#client.drop(call);
     if (answer && answer.is_valid !== true) return "blocked";
-    this.#clear ||= answer !== undefined;
+    this.isClear ||= answer !== undefined;
 
     // Until the robot drives, the wait for discovery does not count.
-    const waitedMs = (call: Call | undefined): number =>
-      steadyMs - ((this.#clear ? call?.askedMs : call?.sentMs) ?? steadyMs);
-    if (waitedMs(this.#unanswered[0]) >= TIMEOUT_MS) {
-      return timedOut(`${this.#client.name} did not say whether the line is clear`, TIMEOUT_MS / 1000);
+    for (const each of unanswered) if (!this.isClear && each.call.sentMs === undefined) each.sinceS = leaf.elapsedS;
+    const [first] = unanswered;
+    if (first && leaf.isDue(first.sinceS + TIMEOUT_S)) {
+      const message = `${this.#client.name} did not say whether the line is clear within ${TIMEOUT_S} s.`;
+      return { code: "TIMEOUT", message };
     }
-    const last = this.#unanswered.at(-1);
-    if (last ? waitedMs(last) >= REPEAT_MS : nowS - this.#askedS >= PERIOD_S) {
-      this.#unanswered.push(this.#client.call({ path: restOfPath() }));
-      this.#askedS = nowS;
+    const last = unanswered.at(-1);
+    if (last ? leaf.isDue(last.sinceS + REPEAT_S) : this.#isPeriodOver()) {
+      unanswered.push({ call: this.#client.call({ path: restOfPath() }), sinceS: leaf.elapsedS });
+      this.#askedRosS = leaf.nowS;
+      leaf.wakeAt(leaf.elapsedS + REPEAT_S);
     }
-    return this.#clear ? "clear" : "unknown";
+    return undefined;
+  }
+
+  /** In ROS time, whose rounding picks the tick that recordings hold. A step back of it ends the period at once. */
+  #isPeriodOver(): boolean {
+    const passedS = this.#leaf.nowS - this.#askedRosS;
+    if (passedS < 0 || passedS >= PERIOD_S) return true;
+    this.#leaf.wakeAt(this.#leaf.elapsedS + PERIOD_S - passedS);
+    return false;
   }
 }

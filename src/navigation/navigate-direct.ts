@@ -1,13 +1,18 @@
-import { z } from "zod";
-import { distance, type Point2D, type Pose2D, toPose2D } from "../geometry/pose.js";
-import { awaitRobotPose } from "../geometry/tf-buffer.js";
-import type { Ticket } from "../goals/ledger-entry.js";
 import { BASE, FOLLOW_PATH, IS_PATH_VALID } from "../nav2/interfaces.js";
 import { installedFields, NAV2_ERRORS } from "../nav2/releases.js";
-import { endingOf } from "../nodes/action-leaf.js";
-import { defineHostedLeaf } from "../nodes/define-leaf.js";
-import type { Ending, Steps } from "../nodes/leaf.js";
-import type { Message } from "../ros/message.js";
+import {
+  defineLeaf,
+  distance,
+  type Ending,
+  type FailureReason,
+  type Message,
+  type Point2D,
+  type Pose2D,
+  type PoseMessage,
+  type Steps,
+  toPose2D,
+  z,
+} from "../node-api.js";
 import { LineWatch } from "./line-watch.js";
 import { goalPort, progress, progressPorts } from "./navigation-ports.js";
 import { StraightLine } from "./straight-line.js";
@@ -15,8 +20,9 @@ import { StraightLine } from "./straight-line.js";
 const MAX_LENGTH_M = 1000;
 /** How far the robot may roll, while the goal waits behind an earlier one, before the line is drawn again. */
 const MAX_DRIFT_M = 0.25;
+const DRIFTED: FailureReason = { code: "DRIFTED", message: "The line is drawn again." };
 
-export const NavigateDirect = defineHostedLeaf({
+export const NavigateDirect = defineLeaf({
   id: "NavigateDirect",
   description: "Drives the straight line to the goal, and fails as soon as that line is blocked.",
   inputs: {
@@ -26,16 +32,21 @@ export const NavigateDirect = defineHostedLeaf({
     progress_checker_id: z.string().default("").describe("Nav2's progress checker, if it has several"),
   },
   outputs: progressPorts,
+  /** The goal as it was placed, so that a resume does not move one in the robot's own frame. */
+  memory: { end: null as Pose2D | null },
   create(leaf) {
     const controller = leaf.action(FOLLOW_PATH, "follow_path", BASE);
     const validator = leaf.service(IS_PATH_VALID, "is_path_valid");
-    const tf = awaitRobotPose(leaf.host);
+    const tf = leaf.tf();
 
     return function* (): Steps {
       const { goal, ...plugins } = leaf.read();
-      const target = tf.toGlobal(goal);
-      if ("code" in target) return target;
-      const end = toPose2D(target);
+      if (!leaf.isResumed || leaf.memory.end === null) {
+        const target = tf.toGlobal(goal);
+        if ("code" in target) return target;
+        leaf.memory.end = toPose2D(target);
+      }
+      const { end } = leaf.memory;
       for (;;) {
         const start = tf.robotPose();
         if ("code" in start) return start;
@@ -46,41 +57,39 @@ export const NavigateDirect = defineHostedLeaf({
           };
         }
         const ending = yield* follow(toPose2D(start), end, goal.hasHeading, plugins);
-        if (ending !== "drifted") return ending;
+        if (ending !== DRIFTED) return ending;
       }
     };
 
-    function* follow(start: Pose2D, end: Pose2D, hasHeading: boolean, plugins: Message): Steps<Ending | "drifted"> {
-      const line = new StraightLine(
-        start,
-        end,
-        hasHeading ? end.yawRad : undefined,
-        leaf.host.robot.globalFrame,
-        leaf.nowS,
-      );
-      const watch = new LineWatch(validator, leaf.host);
-      for (let ticket: Ticket | undefined; ; yield) {
-        const robot = tf.robotPose();
-        if ("position" in robot) leaf.write(progress(distance(robot.position, end)));
-        if (ticket?.verdict) return endingOf(controller.name, ticket.verdict, NAV2_ERRORS);
+    function locate(end: Point2D): PoseMessage | FailureReason {
+      const robot = tf.robotPose();
+      if ("position" in robot) leaf.write(progress(distance(robot.position, end)));
+      return robot;
+    }
+
+    function* follow(start: Pose2D, end: Pose2D, hasHeading: boolean, plugins: Message): Steps<Ending> {
+      const endYawRad = hasHeading ? end.yawRad : undefined;
+      const line = new StraightLine(start, end, endYawRad, leaf.robot.globalFrame, leaf.nowS);
+      const watch = new LineWatch(validator, leaf);
+
+      function giveUpIf(isQueued: boolean): FailureReason | undefined {
+        const robot = locate(end);
         if ("code" in robot) return robot;
-        if ((ticket?.goal.state ?? "queued") === "queued" && distance(robot.position, start) > MAX_DRIFT_M) {
-          if (ticket) leaf.host.releaseGoal(ticket);
-          return "drifted";
-        }
+        if (isQueued && distance(robot.position, start) > MAX_DRIFT_M) return DRIFTED;
         const way = watch.check(() => line.from(robot.position));
-        if (typeof way !== "string") return way;
-        if (way === "blocked") {
-          return {
-            code: "PATH_BLOCKED",
-            message: `The line from ${place(robot.position)} to ${place(end)} is blocked.`,
-          };
-        }
-        if (way === "clear")
-          ticket ??= controller.send(
-            installedFields(leaf.host, `${FOLLOW_PATH}_Goal`, { path: line.from(start), ...plugins }),
-          );
+        if (way !== "blocked") return way;
+        return { code: "PATH_BLOCKED", message: `The line from ${place(robot.position)} to ${place(end)} is blocked.` };
       }
+
+      for (; ; yield) {
+        const reason = giveUpIf(true);
+        if (reason) return reason;
+        if (watch.isClear) break;
+      }
+      const goal = installedFields(leaf, `${FOLLOW_PATH}_Goal`, { path: line.from(start), ...plugins });
+      const { ending } = yield* controller.run(goal, { errorNames: NAV2_ERRORS, giveUpIf });
+      locate(end);
+      return ending;
     }
   },
 });

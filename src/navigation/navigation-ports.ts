@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { posePort } from "../geometry/pose-port.js";
+import { posePort, z } from "../node-api.js";
 
 export const goalPort = posePort.meta({ typeName: "pose", description: "Where to go: x;y, x;y;yaw or a PoseStamped" });
 

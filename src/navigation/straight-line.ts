@@ -1,6 +1,13 @@
-import { distance, headingRad, type Point2D, type Pose2D, type PoseStamped, toPoseMessage } from "../geometry/pose.js";
-import type { Message } from "../ros/message.js";
-import { toStamp } from "../ros/time.js";
+import {
+  distance,
+  headingRad,
+  type Message,
+  type Point2D,
+  type Pose2D,
+  type PoseStamped,
+  toPoseMessage,
+  toStamp,
+} from "../node-api.js";
 
 /** A sparse path crashes Nav2's controller, and its planner tests only the poses that it is given. */
 const SPACING_M = 0.05;
