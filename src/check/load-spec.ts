@@ -11,6 +11,7 @@ import type { CheckContext } from "./context.js";
 import { NodeTypes } from "./node-types.js";
 import { warnOfHaltHandlers } from "./warn-of-halt-handler.js";
 import { warnOfKeys } from "./warn-of-keys.js";
+import { warnOfNodes } from "./warn-of-nodes.js";
 import { warnOfStructure } from "./warn-of-structure.js";
 
 export interface LoadOptions extends ReadOptions {
@@ -94,6 +95,7 @@ function readAsGiven(
     for (const [tree, severity] of severities) checkNodes({ ...context, tree, severity });
     if (report.wantsWarnings) {
       warnOfStructure(severities.keys(), context);
+      warnOfNodes([...severities.keys()], context);
       warnOfHaltHandlers(severities.keys(), context);
       const ports = palette
         .filter(({ id, kind }) => kind === "subtree" && id === mainTree)

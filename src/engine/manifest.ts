@@ -21,6 +21,8 @@ export interface NodeModel {
   readonly impliedReads?: readonly string[];
   /** What `check` says wherever the node is used. */
   readonly warning?: string;
+  /** Where a leaf that waits on a topic was surely meant to act once on each message. */
+  readonly meantAsEvent?: "always" | "inLoop";
   /** Ports that are another name for a port. */
   readonly aliases?: Readonly<Record<string, string>>;
   /** False on a leaf that must not start over after a pause, such as a payment. It then fails with `INTERRUPTED`. */
