@@ -89,7 +89,15 @@ function hostWithoutRos(clock: Clock): LeafHost {
     throw new EndpointError("a leaf of this tree uses ROS, which loadTree does not start: run it with bt-bridge run");
   }
   return {
-    robot: { globalFrame: "map", robotBaseFrame: "base_link", odomTopic: "odom", goalUpdaterTopic: "goal_update" },
+    robot: {
+      globalFrame: "map",
+      robotBaseFrame: "base_link",
+      odomTopic: "odom",
+      goalUpdaterTopic: "goal_update",
+      goalsUpdaterTopic: "goals_update",
+      goalReachedTolM: 0.25,
+      acceptTimeoutS: 2,
+    },
     get nowS() {
       return clock.nowMs / 1000;
     },

@@ -16,6 +16,9 @@ export interface RobotSettings {
   readonly robotBaseFrame: string;
   readonly odomTopic: string;
   readonly goalUpdaterTopic: string;
+  readonly goalsUpdaterTopic: string;
+  readonly goalReachedTolM: number;
+  readonly acceptTimeoutS: number;
 }
 
 export type LogLevel = "info" | "warn" | "error";

@@ -6,15 +6,7 @@ import { type LeafBasics, type LeafDefinition, leafDefinition } from "./define-l
 import type { Ending, None, Shape, Steps, Values } from "./leaf.js";
 import { type NamePortSpec, namePort } from "./name-port.js";
 import type { NodeContext } from "./node-context.js";
-import {
-  type Compose,
-  type Judgement,
-  judgeAnswer,
-  parseMessage,
-  parseOutgoing,
-  type Seconds,
-  secondsFor,
-} from "./ros-leaf.js";
+import { type Compose, type Judgement, judgeAnswer, parseMessage, parseOutgoing } from "./ros-leaf.js";
 import { DEFAULT_TIMEOUT_S, type ServiceClient } from "./service-client.js";
 import { ServiceGuard } from "./service-guard.js";
 
@@ -38,11 +30,12 @@ export interface ServiceLeafSpec<
   /** The port `server_name` overrides it. It may be left out beside `namePort`. */
   readonly server?: string;
   /** Seconds to wait for the response, once the request has left. */
-  readonly timeoutS?: Seconds<Inputs>;
+  readonly timeoutS?: number | ((inputs: Values<Inputs>, leaf: Leaf) => number);
   /** Called first. An ending that it gives is the leaf's, and nothing is sent. */
   onStart?(inputs: Values<Inputs>, leaf: Leaf): Ending | undefined;
   readonly toRequest?: Compose<Inputs, Request, Leaf>;
-  onResponse?(response: Response, leaf: Leaf): Partial<Values<Outputs>>;
+  /** `inputs` are those that the request was made from. */
+  onResponse?(response: Response, leaf: Leaf, inputs: Values<Inputs>): Partial<Values<Outputs>>;
   /** Without it, a response whose `success` field is false fails. */
   succeedIf?(response: Response, inputs: Values<Inputs>): Judgement;
 }
@@ -82,11 +75,11 @@ export function defineServiceLeaf<
 
       function* ask(client: ServiceClient, inputs: Values<Inputs>): Steps {
         const request = spec.toRequest ? spec.toRequest(inputs, toStamp(leaf.nowS), leaf.robot, leaf) : {};
-        const timeoutS = secondsFor(spec.timeoutS ?? DEFAULT_TIMEOUT_S, inputs);
+        const timeoutS = typeof spec.timeoutS === "function" ? spec.timeoutS(inputs, leaf) : spec.timeoutS;
         const answer = yield* client.ask(parseOutgoing(service.request, request, "request"), timeoutS);
         if (!("response" in answer)) return answer;
         const response = parseMessage(service.response, answer.response, "response");
-        if (spec.onResponse) leaf.write(spec.onResponse(response, leaf));
+        if (spec.onResponse) leaf.write(spec.onResponse(response, leaf, inputs));
         return judgeAnswer(client.name, answer.response, spec.succeedIf && (spec.succeedIf(response, inputs) ?? false));
       }
 

@@ -36,6 +36,8 @@ export const parametersSchema = z.object({
   robot_base_frame: z.string().min(1).default("base_link"),
   odom_topic: z.string().min(1).default("odom"),
   goal_updater_topic: z.string().min(1).default("goal_update"),
+  goals_updater_topic: z.string().min(1).default("goals_update"),
+  goal_reached_tol: z.number().min(0).default(0.25),
   use_sim_time: z.boolean().default(false),
 });
 

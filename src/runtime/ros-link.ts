@@ -43,6 +43,7 @@ export class RosLink implements LeafHost {
   /** What has happened since this steady time is not in `state_file` yet, so its goals and calls wait. */
   unsavedFromMs = Infinity;
   readonly #transport: Transport;
+  readonly #schemas = new Map<string, MessageSchema>();
   readonly #acceptTimeoutMs: number;
   readonly #monotonic: MonotonicClock;
   readonly #emit: Emit;
@@ -180,7 +181,10 @@ export class RosLink implements LeafHost {
   }
 
   describe(type: string): MessageSchema | undefined {
-    return this.#transport.describe(type);
+    // Nodes ask on every tick. An absent type is asked for again, since it may be installed before a reload.
+    const schema = this.#schemas.get(type) ?? this.#transport.describe(type);
+    if (schema) this.#schemas.set(type, schema);
+    return schema;
   }
 
   shared<State>(create: (host: LeafHost) => State): State {

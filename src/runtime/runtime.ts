@@ -88,6 +88,9 @@ export class Runtime implements Core {
       robotBaseFrame: parameters.robot_base_frame,
       odomTopic: parameters.odom_topic,
       goalUpdaterTopic: parameters.goal_updater_topic,
+      goalsUpdaterTopic: parameters.goals_updater_topic,
+      goalReachedTolM: parameters.goal_reached_tol,
+      acceptTimeoutS: parameters.accept_timeout,
     };
     this.#options = options;
     this.#failedLoads = new FailedLoads(options.files);
