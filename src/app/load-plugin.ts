@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { register } from "node:module";
 import { pathToFileURL } from "node:url";
+import { messageOf, traceOf } from "../engine/thrown.js";
 import type { Source } from "../engine/tree-spec.js";
 import type { LeafDefinition } from "../nodes/define-leaf.js";
 import { reservedId } from "../nodes/leaf-names.js";
@@ -74,8 +75,9 @@ function looksLikeSpec(value: unknown): boolean {
 }
 
 function explain(error: unknown, source: Source, url: string): Diagnostic {
-  const { message = String(error), stack = "", code } = Object(error) as Partial<NodeJS.ErrnoException>;
-  const frame = /^:(\d+)(?::(\d+))?/.exec(stack.split(url)[1] ?? "");
+  const message = messageOf(error);
+  const { code } = Object(error) as Partial<NodeJS.ErrnoException>;
+  const frame = /^:(\d+)(?::(\d+))?/.exec(traceOf(error).split(url)[1] ?? "");
   const [line = 1, column = 1] = frame ? [Number(frame[1]), Number(frame[2] ?? 1)] : findSyntaxError(source.text);
   const lineStart = source.text.split("\n", line - 1).reduce((sum, { length }) => sum + length + 1, 0);
   const finding = { severity: "error", code: "bad-plugin", message: message.split("\n")[0] ?? "" } as const;

@@ -1,3 +1,4 @@
+import { messageOf } from "./thrown.js";
 import type { TreeNode } from "./tree-node.js";
 
 /** An error while ticking or halting. It ends the run: no Fallback can hide it. */
@@ -17,10 +18,7 @@ export class PortError extends TickError {
 
 /** Makes a TickError of anything thrown, and blames `node` unless a deeper node has the blame already. */
 export function blame(thrown: unknown, node: TreeNode): TickError {
-  const error =
-    thrown instanceof TickError
-      ? thrown
-      : new TickError(thrown instanceof Error ? thrown.message : String(thrown), { cause: thrown });
+  const error = thrown instanceof TickError ? thrown : new TickError(messageOf(thrown), { cause: thrown });
   error.node ??= node;
   return error;
 }

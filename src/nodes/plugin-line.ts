@@ -1,3 +1,4 @@
+import { messageOf, traceOf } from "../engine/thrown.js";
 import { TickError } from "../engine/tick-error.js";
 
 /**
@@ -5,7 +6,7 @@ import { TickError } from "../engine/tick-error.js";
  * Without an error it is the line that has called us, which is where a node is defined.
  */
 export function pluginLine(error = new Error()): string | undefined {
-  return /^ +at (?!.*node_modules).*\/([^/]+\.mjs:\d+)/m.exec(error.stack ?? "")?.[1];
+  return /^ +at (?!.*node_modules).*\/([^/]+\.mjs:\d+)/m.exec(traceOf(error))?.[1];
 }
 
 /** Names the plugin's line that threw, or else the one that defines the node. A child's error has its place already. */
@@ -13,5 +14,5 @@ export function withPluginLine(error: unknown, definedAt: string | undefined): u
   if (!(error instanceof Error) || error instanceof TickError) return error;
   const line = pluginLine(error);
   const place = line?.split(":")[0] === definedAt?.split(":")[0] ? line : (definedAt ?? line);
-  return place ? new Error(`${error.message} (${place})`, { cause: error }) : error;
+  return place ? new Error(`${messageOf(error)} (${place})`, { cause: error }) : error;
 }

@@ -2,6 +2,7 @@ import type { Blackboard } from "../engine/blackboard.js";
 import { Clock } from "../engine/clock.js";
 import { restorePosition, type TreePosition, takePosition } from "../engine/position.js";
 import type { NodeState } from "../engine/status.js";
+import { messageOf } from "../engine/thrown.js";
 import { blame } from "../engine/tick-error.js";
 import type { Tree } from "../engine/tree.js";
 import { TickError, type TreeNode } from "../engine/tree-node.js";
@@ -188,5 +189,5 @@ export class Run {
 
 export function failureOf(error: unknown): Failure {
   const node = (error instanceof TickError && error.node?.path) || "";
-  return { node, code: "EXCEPTION", message: error instanceof Error ? error.message : String(error) };
+  return { node, code: "EXCEPTION", message: messageOf(error) };
 }

@@ -4,6 +4,7 @@ import { loadSpec } from "../check/load-spec.js";
 import { Blackboard } from "../engine/blackboard.js";
 import { buildTree } from "../engine/build-tree.js";
 import { Clock } from "../engine/clock.js";
+import { messageOf } from "../engine/thrown.js";
 import type { Tree } from "../engine/tree.js";
 import type { NodeSetup, TreeNode } from "../engine/tree-node.js";
 import type { TreeSpec } from "../engine/tree-spec.js";
@@ -114,7 +115,7 @@ function attempt<Result>(work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw new LoadError((error as Error).message, { cause: error });
+    throw new LoadError(messageOf(error), { cause: error });
   }
 }
 

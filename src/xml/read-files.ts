@@ -1,3 +1,4 @@
+import { messageOf } from "../engine/thrown.js";
 import type { TreeFormat } from "../engine/tree-spec.js";
 import { quoted } from "./diagnostic.js";
 import { MAX_DEPTH } from "./limits.js";
@@ -63,7 +64,7 @@ export function readFiles(text: string, options: ReadOptions, report: Report): T
     try {
       content = files.read(path);
     } catch (error) {
-      const reason = error instanceof Error ? error.message : String(error);
+      const reason = messageOf(error);
       const fix = path.includes("\\")
         ? "separate folders with /"
         : "path is relative to the including file, or with ros_pkg to that package's share folder";
