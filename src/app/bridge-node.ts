@@ -24,7 +24,7 @@ export interface NodeOptions {
   readonly observers?: readonly Observer[];
 }
 
-/** The node on real ROS, with its guardian, log, monitors and recorder. It leaves the process and its signals to its owner. */
+/** The node on real ROS, with its guardian, log, monitors and recorder. The process and its signals are its owner's. */
 export class BridgeNode {
   /** Rejects as soon as the start has failed. */
   readonly started: Promise<void>;
@@ -105,7 +105,7 @@ export class BridgeNode {
   async #cancelLeftovers(rosArguments: readonly string[]): Promise<number> {
     await this.#close();
     // If ROS cannot be joined at all, the start has failed for that reason, and has said so.
-    const connection = await connect(rosArguments, this.fail).catch(() => undefined);
+    const connection = await connect(rosArguments, this.fail, { ignoreParameters: true }).catch(() => undefined);
     return connection ? cancelLeftovers((await this.#keep(connection)).transport, this.#say) : EXIT_FAILED_START;
   }
 

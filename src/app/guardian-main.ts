@@ -16,7 +16,7 @@ const settings: GuardianSettings = JSON.parse(json);
 // The first rule that matches wins, so these come before any that renames the node.
 const { dir: namespace, base: name } = posix.parse(settings.nodeName);
 const rename = ["--ros-args", "-r", `__node:=${name}_guardian`, "-r", `__ns:=${namespace}`, "--"];
-const connection = await connect([...rename, ...rosArguments], console.error);
+const connection = await connect([...rename, ...rosArguments], console.error, { ignoreParameters: true });
 
 /** Loaded with the first line, since most guardians never have anything to say. */
 let log: Promise<Log> | undefined;

@@ -15,7 +15,7 @@ export interface Log {
 }
 
 /** Logs to stderr, as readable lines on a terminal and JSON lines anywhere else. Trouble also goes to `/rosout`. */
-export async function openLog(node: Pick<Connection, "rosout">): Promise<Log> {
+export async function openLog(node: Pick<Connection, "isLogged" | "rosout">): Promise<Log> {
   // Asynchronous and bounded, because a full pipe or a paused terminal must not hold up a cancel.
   const stream = destination({ fd: 2, sync: false, maxLength: MAX_BUFFER_BYTES });
   let isOpen = true;
@@ -29,6 +29,7 @@ export async function openLog(node: Pick<Connection, "rosout">): Promise<Log> {
   const logger = pino({ base: undefined }, { write: (line: string) => isOpen && stream.write(format(line)) });
   return {
     say(level, message, fields = {}) {
+      if (!node.isLogged(level)) return;
       logger[level](fields, message);
       if (level !== "info") node.rosout(level, message);
     },

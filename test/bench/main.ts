@@ -12,6 +12,7 @@ const NEEDS_ROS = {
   recording: false,
   monitor: true,
   "soak-ros": true,
+  "soak-guardian": true,
 };
 const IN_PROCESS = "--in-process";
 

@@ -44,8 +44,8 @@ async function drive(rig: Rig, { namespace = "/", ...options }: Partial<BridgeOp
   return { peer, bridge, goalId, guardian: guardianOf(bridge.process.pid) as number };
 }
 
-describe.concurrent("the guardian cancels the goal, names it and exits when the node", () => {
-  it.for([
+describe("the guardian cancels the goal, names it and exits when the node", () => {
+  it.concurrent.for([
     ["aborts", "abort", "SIGABRT"],
     ["calls process.exit", "exit", 7],
     ["runs out of memory", "memory", "SIGABRT"],
@@ -62,7 +62,9 @@ describe.concurrent("the guardian cancels the goal, names it and exits when the 
     await until(() => !isGuardian(guardian));
   });
 
-  it("is killed with its whole process group, in a namespace, beside another client's goal", async ({ rig }) => {
+  it.concurrent("is killed with its whole process group, in a namespace, beside another client's goal", async ({
+    rig,
+  }) => {
     const { peer, bridge, goalId, guardian } = await drive(rig, { namespace: "/robot1", through: ["setsid"] });
     await peer.scriptAction(ACTION, { single_goal: false });
     const diagnostics = await peer.echo("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray");
@@ -88,7 +90,7 @@ describe.concurrent("the guardian cancels the goal, names it and exits when the 
     );
   });
 
-  it("is killed before the server has accepted the goal", async ({ rig }) => {
+  it.concurrent("is killed before the server has accepted the goal", async ({ rig }) => {
     const peer = rig.peer();
     await peer.nav2({ speed: 0 });
     await peer.scriptAction(ACTION, { accept_after: 1.5 });
@@ -99,13 +101,12 @@ describe.concurrent("the guardian cancels the goal, names it and exits when the 
     await bridge.logs(new RegExp(CANCELLING));
   });
 
-  it("is killed after its first guardian was", async ({ rig }) => {
+  it.concurrent("is killed after its first guardian was", async ({ rig }) => {
     const { peer, bridge, guardian } = await drive(rig);
     process.kill(guardian, "SIGKILL");
     await bridge.logs("The guardian has exited (SIGKILL)");
-    await bridge.shows("status", ({ state }) => state === "running");
     const next = await until(() => guardianOf(bridge.process.pid));
-    // Another heartbeat later, it has been told all that its predecessor knew.
+    // The node answers only after the step in which it told the new guardian of the goal.
     await bridge.trigger("start");
     bridge.signal("SIGKILL");
     await peer.sees(ACTION, "canceled");
@@ -113,7 +114,7 @@ describe.concurrent("the guardian cancels the goal, names it and exits when the 
     await until(() => !isGuardian(next));
   });
 
-  it("is killed, and gives up on a server that refuses", async ({ rig }) => {
+  it.concurrent("is killed, and gives up on a server that refuses", async ({ rig }) => {
     const { peer, bridge, guardian } = await drive(rig);
     await peer.scriptAction(ACTION, { cancel: "refuse" });
     bridge.signal("SIGKILL");
@@ -122,8 +123,8 @@ describe.concurrent("the guardian cancels the goal, names it and exits when the 
   });
 });
 
-describe.concurrent("the guardian cancels the goal and names it when the node", () => {
-  it.for([
+describe("the guardian cancels the goal and names it when the node", () => {
+  it.concurrent.for([
     ["loops for ever", "loop", []],
     ["logs to a stopped terminal", "log", ["python3", `${import.meta.dirname}/doubles/stopped_terminal.py`]],
   ] as const)("%s", async ([, fault, through], { rig }) => {
@@ -135,7 +136,9 @@ describe.concurrent("the guardian cancels the goal and names it when the node", 
     await until(() => !isGuardian(guardian));
   });
 
-  it("is stopped. It wakes to find its run ended, can run again, and its recording replays", async ({ rig }) => {
+  it.concurrent("is stopped. It wakes to find its run ended, can run again, and its recording replays", async ({
+    rig,
+  }) => {
     const record = `${rig.folder}/stall.mcap`;
     const { peer, bridge, guardian } = await drive(rig, { parameters: { record } });
     bridge.signal("SIGSTOP");
@@ -155,8 +158,8 @@ describe.concurrent("the guardian cancels the goal and names it when the node", 
   });
 });
 
-describe.concurrent("the node", () => {
-  it("takes a thrown object with no prototype as any exception, and obeys --log-level", async ({ rig }) => {
+describe("the node", () => {
+  it.concurrent("takes a thrown object with no prototype as any exception, and obeys --log-level", async ({ rig }) => {
     const { peer, bridge } = await drive(rig, { rosArgs: ["--log-level", "error"] });
     await bridge.send("set_blackboard", { fault: "throw" });
     expect([await bridge.exited, peer.story(ACTION).at(-1)]).toEqual([1, "canceled"]);
@@ -164,7 +167,7 @@ describe.concurrent("the node", () => {
     expect(bridge.stderr).not.toMatch(/"level":[34]0/);
   });
 
-  it("obeys the --log-level of its own logger, and not that of another", async ({ rig }) => {
+  it.concurrent("obeys the --log-level of its own logger, and not that of another", async ({ rig }) => {
     const start = (level: string) => {
       const parameters = { on_finish: "exit", guardian_timeout: 0, unheard_of: 1 };
       const rosArgs = ["-r", `__node:=${level}`, "--log-level", "robot1.warn:=warn", "--log-level", "rclcpp:=fatal"];
@@ -178,14 +181,14 @@ describe.concurrent("the node", () => {
   });
 });
 
-describe.concurrent("a start that fails", () => {
+describe("a start that fails", () => {
   async function takenPort() {
     const server = createServer().listen(0, "127.0.0.1").unref();
     await once(server, "listening");
     return (server.address() as AddressInfo).port;
   }
 
-  it.for([
+  it.concurrent.for([
     ["a typo in the tree", () => ({ tree: "<NavigateDetuor/>" }), /did you mean "NavigateDetour"/],
     ["a bad parameter", () => ({ parameters: { tick_rate_hz: "fast" } }), /"tick_rate_hz" cannot be/],
     [
@@ -205,7 +208,7 @@ describe.concurrent("a start that fails", () => {
     expect(next.stderr).toMatch(/LEFTOVER.*navigate_to_pose/);
   });
 
-  it("because a live node with its name has the monitor's port spares that node's goal", async ({ rig }) => {
+  it.concurrent("because a live node with its name has the monitor's port spares that node's goal", async ({ rig }) => {
     const parameters = { monitor_port: await freePort() };
     const { peer } = await drive(rig, { parameters });
     const next = rig.bridge({ peer, tree: DRIVE, parameters });
