@@ -18,7 +18,7 @@ const IMPORTS = {
   guardian: ["runtime"],
   record: ["runtime"],
   monitor: ["runtime", "render"],
-  testing: ["runtime", "adapters/memory"],
+  testing: ["runtime", "render", "adapters/memory"],
 };
 
 /** These read no clock and do no I/O, which is what makes a replay exact. biome.json bans the globals that would. */

@@ -23,6 +23,13 @@ function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 
+function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
 /** Alone, it stands for port 0, which is any free one. */
 function monitorOption(description: string): Option {
   return new Option("--monitor [port]", description).preset("0").argParser((text) => {
@@ -79,9 +86,24 @@ function defineProgram(rosArguments: readonly string[]): Command {
   program
     .command("test <files...>")
     .description("run trees against scripted leaves or servers, on virtual time")
+    .option("--coverage", "show each node that never ran, succeeded, failed or was halted")
+    .option("-o, --output <file>", "draw that coverage in an SVG file")
+    .option("--junit <file>", "write a JUnit XML report")
     .option("--json", "print one JSON line for each case")
     .action(async (files, options) => {
       process.exitCode = await (await import("./commands/test.js")).test(files, options);
+    });
+
+  program
+    .command("verify <files...>")
+    .description("try every way in which a few things go wrong, and find the run that breaks a rule")
+    .option("--faults <count>", "how many things may go wrong in one run", wholeNumber(0, 10), 2)
+    .option("--budget <seconds>", "how long to search each scenario", wholeNumber(1, 604_800), 300)
+    .option("-o, --output <file>", "write the shortest such run as a test that fails")
+    .option("--junit <file>", "write a JUnit XML report")
+    .option("--json", "print one JSON line for each scenario")
+    .action(async (files, options) => {
+      process.exitCode = await (await import("./commands/verify.js")).verify(files, options);
     });
 
   withLeafOptions(program.command("render <file>"))

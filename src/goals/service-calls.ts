@@ -34,6 +34,11 @@ export class ServiceCalls {
     this.#discovery = discovery;
   }
 
+  /** Whether a call waits for its server to be discovered, or for room. */
+  get hasUnsent(): boolean {
+    return this.#pending.size > 0 && [...this.#pending.values()].some(({ sentMs }) => sentMs === undefined);
+  }
+
   call(server: string, request: Message, askedMs: number, mustLeave = false): Call {
     const requestId = this.#nextRequestId++;
     const call = {

@@ -50,7 +50,7 @@ function nodeGroup({ node, lines, x, y, width, height }: Box): string {
   const tooltip = [`${node.name} (${node.kind} ${node.id})`, ...ports].map(escapeXml).join("\n");
   return (
     `<g class="node ${node.kind}" data-uid="${node.uid}" transform="translate(${x} ${y})"><title>${tooltip}</title>` +
-    `<rect width="${width}" height="${height}" rx="${radius}" fill="${fill}" ${outline}/>` +
+    `<rect width="${width}" height="${height}" rx="${radius}" fill="${node.fill ?? fill}" ${outline}/>` +
     `${lines.map((line) => textLine(line, stroke)).join("")}</g>`
   );
 }

@@ -12,6 +12,8 @@ export interface DrawnNode {
   readonly ports: Readonly<Record<string, string>>;
   /** A last line in the box. A page rewrites it as the tree runs, with at most this many characters. */
   readonly status?: string;
+  /** A colour in place of that of its kind. */
+  readonly fill?: string;
   readonly children: readonly DrawnNode[];
 }
 

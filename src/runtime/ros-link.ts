@@ -82,6 +82,10 @@ export class RosLink implements LeafHost {
   }
 
   /** Gives the seconds by which ROS time has stepped back. */
+  get hasUnsentCalls(): boolean {
+    return this.#calls.hasUnsent;
+  }
+
   setClocks(clocks: Clocks): number {
     const [wasZero, beforeS] = [this.nowS === 0, this.monotonicS];
     this.nowS = Number(clocks.rosNs) / 1e9;

@@ -125,6 +125,11 @@ export class RunControl {
     return { id: this.id, count: this.#count, ticks: this.ticks, ...position };
   }
 
+  /** As `Run.quietForMs`. */
+  get quietForMs(): number {
+    return this.#run?.quietForMs ?? 0;
+  }
+
   get status(): Status {
     return {
       state: this.state,

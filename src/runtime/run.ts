@@ -56,6 +56,11 @@ export class Run {
     return this.#awaited.map(({ path }) => path);
   }
 
+  /** How long after the last tick a node or a timer next needs one, if nothing else happens. */
+  get quietForMs(): number {
+    return this.#clock.nextWakeMs - this.#clock.nowMs;
+  }
+
   get failures(): Failure[] {
     return [...this.#failures.values()];
   }

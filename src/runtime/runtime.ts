@@ -31,7 +31,7 @@ import { RosLink } from "./ros-link.js";
 import { RunControl } from "./run-control.js";
 import { StateKeeper } from "./state-file/keeper.js";
 import type { StateStore } from "./state-file/store.js";
-import { type CheckedTree, type LeafSource, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
+import { type CheckedFiles, type CheckedTree, type LeafSource, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
 
 const STANDARD_PARTS = [
   stopOnCancel,
@@ -43,6 +43,7 @@ const STANDARD_PARTS = [
   executeTree,
   diagnostics,
 ];
+const REPORTS: readonly PartFactory[] = [eventStream, snapshots, diagnostics];
 const EXIT_UNCONFIRMED = 3;
 /** A smaller step back of the wall clock is not worth a line in the log. */
 const WALL_CLOCK_STEP_S = 0.5;
@@ -56,9 +57,12 @@ export interface RuntimeOptions {
   readonly settleMs: number;
   readonly files: TreeFiles;
   readonly leaves: LeafSource;
+  readonly checked?: CheckedFiles;
   /** Beyond the standard ones. */
   readonly parts?: readonly PartFactory[];
   readonly observers: readonly Observer[];
+  /** Leaves out the topics on which the node tells of itself, for a search that makes thousands of runs. */
+  readonly withoutReports?: boolean;
   /** For the parameter `state_file`. A replay needs none. */
   readonly store?: StateStore | undefined;
 }
@@ -106,7 +110,8 @@ export class Runtime implements Core {
     this.runs = new RunControl(this, readiness, parameters.use_sim_time, this.emit);
     this.runs.main = this.load(parameters.tree, parameters.main_tree || undefined);
     this.runs.write(this.#initialValues);
-    for (const create of [...STANDARD_PARTS, ...(options.parts ?? [])]) this.#parts.push(create(this));
+    const standard = STANDARD_PARTS.filter((part) => !(options.withoutReports && REPORTS.includes(part)));
+    for (const create of [...standard, ...(options.parts ?? [])]) this.#parts.push(create(this));
     if (parameters.use_sim_time)
       this.log("info", "Using simulated time: nothing ticks before the first /clock message.");
     this.stateKeeper = parameters.state_file === "" ? undefined : new StateKeeper(this, options.store);
@@ -157,11 +162,11 @@ export class Runtime implements Core {
   }
 
   load(file: string, treeId?: string, knownKeys: readonly string[] = SUPPLIED_KEYS): CheckedTree {
-    const { leaves } = this.#options;
+    const { leaves, checked } = this.#options;
     const { link, parameters, emit } = this;
     const given = [...knownKeys, ...this.#initialValues.map(([key]) => key)];
     return this.#failedLoads.attempt(`${treeId} ${file}`, link.steadyMs, (files) =>
-      loadTreeFile(file, treeId, { link, parameters, files, leaves, emit, knownKeys: given }),
+      loadTreeFile(file, treeId, { link, parameters, files, leaves, checked, emit, knownKeys: given }),
     );
   }
 

@@ -42,12 +42,16 @@ export interface CheckedTree {
   sibling(treeId: string): CheckedTree;
 }
 
+/** The outcome of each check so far, for a caller that loads the same files with the same leaves again and again. */
+export type CheckedFiles = Map<string, ReturnType<typeof loadSpec> & { reads?: ReadonlySet<string> }>;
+
 export interface LoaderOptions {
   readonly link: RosLink;
   readonly parameters: Parameters;
   readonly files: TreeFiles;
   readonly leaves: LeafSource;
   readonly emit: Emit;
+  readonly checked?: CheckedFiles | undefined;
   /** Keys that come from outside the tree. */
   readonly knownKeys: readonly string[];
 }
@@ -70,15 +74,20 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
 
   function load(mainTree: string | undefined): CheckedTree {
     const text = attempt(() => files.read(file));
-    const { spec, diagnostics } = loadSpec(text, {
-      file,
-      files,
-      models,
-      mainTree,
-      knownKeys,
-      enums: Object.keys(enums),
-      format: parameters.tree_format,
-    });
+    const key = `${mainTree} ${file}`;
+    const checked: NonNullable<ReturnType<CheckedFiles["get"]>> =
+      options.checked?.get(key) ??
+      loadSpec(text, {
+        file,
+        files,
+        models,
+        mainTree,
+        knownKeys,
+        enums: Object.keys(enums),
+        format: parameters.tree_format,
+      });
+    options.checked?.set(key, checked);
+    const { spec, diagnostics } = checked;
     accept(diagnostics);
     if (spec === undefined) throw new LoadError(`${file} has no tree to run`);
     const treeId = spec.mainTree;
@@ -86,7 +95,8 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
       buildTree(spec, { treeId, manifests, blackboard, clock, enums });
     // A trial build opens every endpoint, so that a missing type shows now rather than on some later tick.
     const [trial, needs] = attempt(() => link.collectNeeds(() => build(new Blackboard(), new Clock())));
-    const reads = keysRead(spec, treeId, models);
+    checked.reads ??= keysRead(spec, treeId, models);
+    const { reads } = checked;
     const sibling = (id: string): CheckedTree => loadSibling(id, spec);
     const loaded = { file, treeId, root: outline(trial.root), needs, loadedMs: link.steadyMs, reads, build, sibling };
     siblings.set(treeId, loaded);
@@ -119,7 +129,8 @@ function attempt<Result>(work: () => Result): Result {
   }
 }
 
-function remembering(files: TreeFiles): TreeFiles {
+/** Reads each file once. */
+export function remembering(files: TreeFiles): TreeFiles {
   const texts = new Map<string, string>();
   return {
     read(path) {

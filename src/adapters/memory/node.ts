@@ -39,6 +39,8 @@ export class MemoryNode implements Transport, Peer {
   readonly instance: string;
   /** Replace it to refuse cancels, which a `Transport` alone cannot. */
   acceptsCancel: (goalId: GoalId) => boolean = () => true;
+  /** Hears when a message has been put by for the next tick. */
+  onMessageHeld: (() => void) | undefined;
   readonly #medium: Medium;
   readonly #executor = new Executor();
   readonly #discovery = new Discovery((event) => this.#emit(event));
@@ -110,6 +112,14 @@ export class MemoryNode implements Transport, Peer {
     this.after(WATCHDOG_PERIOD_MS, watchdog);
   }
 
+  /** What the ROS timer does. */
+  tick(): void {
+    if (!this.#executor.awake) return;
+    for (const [topic, message] of this.#latest) this.#emit({ kind: "message", topic, message });
+    this.#latest.clear();
+    this.#emit({ kind: "tick" });
+  }
+
   /** `start` without `tick` and `watchdog`, for a node that only reacts. */
   listen(deliver: (event: RosEvent) => void): void {
     this.#deliver = deliver;
@@ -131,12 +141,7 @@ export class MemoryNode implements Transport, Peer {
     if (tickPeriodMs === this.#tickPeriodMs || !this.alive) return;
     this.#tickPeriodMs = tickPeriodMs;
     this.#stopTicking?.();
-    this.#stopTicking = this.#medium.clock.every(tickPeriodMs, () => {
-      if (!this.#executor.awake) return;
-      for (const [topic, message] of this.#latest) this.#emit({ kind: "message", topic, message });
-      this.#latest.clear();
-      this.#emit({ kind: "tick" });
-    });
+    this.#stopTicking = this.#medium.clock.every(tickPeriodMs, () => this.tick());
   }
 
   /** Tests read what is published from the commands, as well as from the graph. */
@@ -206,14 +211,17 @@ export class MemoryNode implements Transport, Peer {
         return;
       }
       case "message":
-        if (this.#endpoints.get("subscription", name).delivery === "latest") this.#latest.set(name, payload.message);
-        else
+        if (this.#endpoints.get("subscription", name).delivery === "latest") {
+          this.#latest.set(name, payload.message);
+          this.onMessageHeld?.();
+        } else {
           this.#emit({
             kind: "message",
             topic: name,
             message: payload.message,
             ...(payload.stored && { stored: true }),
           });
+        }
         return;
       case "request":
         this.#calls.set(++this.#callCount, { name, client: from, requestId: payload.requestId });

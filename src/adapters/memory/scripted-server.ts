@@ -34,11 +34,14 @@ export interface ScriptedServerOptions {
   readonly singleGoal?: boolean;
   /** As the ROS tutorial's server: it answers nothing while a goal runs. */
   readonly singleThreaded?: boolean;
+  /** Hears when a goal is accepted, and when it is rejected or ends. */
+  readonly onChange?: (goal: SeenGoal) => void;
 }
 
 export interface SeenGoal {
   readonly goalId: GoalId;
   readonly goal: Message;
+  readonly script: GoalScript;
   readonly receivedAtMs: number;
   /** `lost` means that the server was killed first. */
   readonly status: "requested" | "rejected" | "executing" | "canceling" | "lost" | TerminalStatus;
@@ -47,7 +50,7 @@ export interface SeenGoal {
   readonly endedAtMs?: number;
 }
 
-type Goal = { -readonly [Key in keyof SeenGoal]: SeenGoal[Key] } & { readonly script: GoalScript };
+type Goal = { -readonly [Key in keyof SeenGoal]: SeenGoal[Key] };
 
 /** An action server that follows a script. It is a double: it proves nothing about a real server. */
 export class ScriptedServer {
@@ -161,6 +164,7 @@ export class ScriptedServer {
     }
     const replaced = this.#options.singleGoal ? this.#live().filter((other) => other !== this.#stopping) : [];
     goal.status = "executing";
+    this.#options.onChange?.(goal);
     for (const other of replaced) this.finish(other.goalId, "aborted");
     if (this.#stopping) return;
     this.#node.after(script.durationMs ?? Infinity, () =>
@@ -197,6 +201,7 @@ export class ScriptedServer {
     goal.status = status;
     goal.endedAtMs = this.#graph.nowMs;
     this.#open.delete(goal.goalId);
+    this.#options.onChange?.(goal);
   }
 
   #live(): Goal[] {

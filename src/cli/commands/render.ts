@@ -1,5 +1,4 @@
-import { writeFileSync } from "node:fs";
-import { describeFileError, readText, treeFiles } from "../../app/files.js";
+import { readText, treeFiles, writeText } from "../../app/files.js";
 import { loadLeaves } from "../../app/leaf-catalog.js";
 import { UserError } from "../../app/user-error.js";
 import { inspectSpec } from "../../check/load-spec.js";
@@ -40,12 +39,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
     process.stdout.write(`${drawText(root)}\n`);
     return 0;
   }
-  const svg = drawSvg(root);
-  try {
-    writeFileSync(output, svg);
-  } catch (error) {
-    throw new UserError(`cannot write ${output}: ${describeFileError(error)}`);
-  }
+  writeText(output, drawSvg(root));
   return 0;
 }
 

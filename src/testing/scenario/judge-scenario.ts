@@ -1,11 +1,12 @@
 import type { YamlFile } from "../../nodes/declared/yaml-file.js";
 import type { YamlPath } from "../../nodes/declared/yaml-schema.js";
-import { suggest } from "../../nodes/suggest.js";
 import type { Endpoint } from "../../ros/transport.js";
-import { toJsonValue } from "../../runtime/json-codec.js";
-import { focus, matches, type Table } from "./match.js";
+import { focus, matches, show, type Table, toJson } from "./match.js";
 import type { Happened } from "./play-scenario.js";
-import { type Expectation, type Scenario, scriptNames } from "./read-scenarios.js";
+import type { Expectation, Scenario } from "./read-scenarios.js";
+import { describeBroken, showTraffic } from "./story.js";
+import { namesOf, strayName, strayRuleNames, strayScripts } from "./stray-names.js";
+import type { Traffic, TreeActivity } from "./witness.js";
 
 export interface ScenarioResult {
   readonly name: string;
@@ -14,10 +15,11 @@ export interface ScenarioResult {
   /** In the form of `expect`. */
   readonly actual: unknown;
   readonly notes: readonly string[];
+  /** For coverage. */
+  readonly trees?: readonly TreeActivity[];
 }
 
 const LOG_LINES = 25;
-const SHOWN_LENGTH = 400;
 const CRASHED = "The node shut down on an error. Check that each scripted message has the fields that it reads.";
 /** The kind of endpoint that the names under each key stand for. */
 const ENDPOINT_KINDS: Readonly<Record<string, Endpoint["kind"]>> = {
@@ -27,11 +29,19 @@ const ENDPOINT_KINDS: Readonly<Record<string, Endpoint["kind"]>> = {
   calls: "serviceClient",
   published: "publisher",
 };
-const SCRIPT_KINDS = { actions: "actionClient", services: "serviceClient", topics: "subscription" } as const;
+const TRAFFIC_OF: Readonly<Record<string, Traffic["kind"]>> = {
+  goals: "goal",
+  cancels: "cancel",
+  calls: "call",
+  published: "publish",
+};
+const ORDER_KINDS: Readonly<Record<string, Endpoint["kind"]>> = { call: "serviceClient", publish: "publisher" };
 
 /** Compares what happened with what was expected. Each difference is a note, with its place in the file. */
 export function judgeScenario(file: YamlFile, scenario: Scenario, happened: Happened): ScenarioResult {
   const { name, expect } = scenario;
+  const isTest = expect !== undefined || scenario.never !== undefined;
+  const { trees } = happened.witness;
   const actual = observe(expect ?? everything(happened), happened);
   const json = JSON.parse(toJson(actual));
 
@@ -47,51 +57,65 @@ export function judgeScenario(file: YamlFile, scenario: Scenario, happened: Happ
   }
   for (const [key, expected] of Object.entries(expect ?? {})) {
     const kind = ENDPOINT_KINDS[key];
+    if (key === "order") continue;
     if (kind === undefined && key !== "blackboard") {
       compare([key], expected, actual[key]);
       continue;
     }
     for (const [each, wanted] of Object.entries(expected as Table)) {
       // "Nothing was sent" would hold of any misspelt name.
-      compare([key, each], wanted, (actual[key] as Table)[each], kind && strayName(each, kind, happened));
+      compare([key, each], wanted, (actual[key] as Table)[each], kind && strayName(each, [kind], happened));
     }
   }
+  const disorder = findDisorder(expect?.order ?? [], happened);
+  if (disorder) note([...scenario.pathOf("expect"), "order", disorder.index], `order: ${disorder.problem}`);
+  if (happened.broken) note(happened.broken.rule.path, describeBroken(happened.broken, happened.witness));
   // "Nothing was sent" would also hold of a run that an exception cut short.
-  if (expect && happened.status.state === "error" && expect.state === undefined && expect.reason === undefined) {
-    note(scenario.pathOf("expect"), "the run ended in an error. If it should, expect state: error");
+  if (isTest && happened.status.state === "error" && !expectsError(scenario)) {
+    note(scenario.pathOf(expect ? "expect" : "never"), "the run ended in an error. If it should, expect state: error");
   }
   // Under a misspelt name a fault is never played, and the test would pass without it.
-  for (const { key, name: each, path } of scenario.ownScripts) {
-    const problem = strayName(each, SCRIPT_KINDS[key], happened);
-    if (problem) note(path, `${key} ${each}: ${problem}`);
-  }
-  if (notes.length === 0) return { name, ok: expect ? true : null, actual: json, notes };
+  const strays = strayScripts(scenario, happened);
+  for (const { path, problem } of [...strays.own, ...strayRuleNames(scenario, happened)]) note(path, problem);
+  if (notes.length === 0) return { name, ok: isTest || null, actual: json, notes, trees };
 
-  for (const { key, name: each } of scriptNames(scenario, [])) {
-    const isOwn = scenario.ownScripts.some((own) => own.key === key && own.name === each);
-    const problem = isOwn ? undefined : strayName(each, SCRIPT_KINDS[key], happened);
-    if (problem) notes.push(`${key} ${each}: ${problem}`);
-  }
+  notes.push(...strays.shared.map(({ problem }) => problem));
   const log = happened.log.length > LOG_LINES ? ["     ...", ...happened.log.slice(-LOG_LINES)] : happened.log;
-  return { name, ok: false, actual: json, notes: [...notes, "The node's log:", ...log] };
+  return { name, ok: false, actual: json, notes: [...notes, "The node's log:", ...log], trees };
 }
 
-function namesOf(kind: Endpoint["kind"], { endpoints }: Happened): string[] {
-  const own = endpoints.filter((endpoint) => endpoint.kind === kind && !endpoint.name.startsWith("/bt_bridge/"));
-  return [...new Set(own.map(({ name }) => name.slice(1)))];
+/** Whether the scenario says how its run ends, so that an exception is compared like any other ending. */
+function expectsError({ expect }: Scenario): boolean {
+  return expect?.state !== undefined || expect?.reason !== undefined;
 }
 
-function strayName(name: string, kind: Endpoint["kind"], happened: Happened): string | undefined {
-  const fullName = happened.world.resolve(name);
-  if (happened.endpoints.some((endpoint) => endpoint.kind === kind && endpoint.name === fullName)) return undefined;
-  return `the tree does not use this name; ${suggest(fullName.slice(1), namesOf(kind, happened))}`;
+/** The first of the events that did not occur after those before it. */
+function findDisorder(order: readonly string[], happened: Happened): { index: number; problem: string } | undefined {
+  const { traffic } = happened.witness;
+  let next = 0;
+  for (const [index, event] of order.entries()) {
+    const [kind = "", name = ""] = event.split(/ +/);
+    const stray = strayName(name, [ORDER_KINDS[kind] ?? "actionClient"], happened);
+    if (stray) return { index, problem: `${event}: ${stray}` };
+    const fullName = happened.world.resolve(name);
+    next = traffic.findIndex((each, place) => place >= next && each.kind === kind && each.name === fullName) + 1;
+    if (next > 0) continue;
+    const wanted = index === 0 ? `there was no "${event}"` : `there was no "${event}" after "${order[index - 1]}"`;
+    return { index, problem: `${wanted}\n  got      ${show(orderOf(happened))}` };
+  }
+  return undefined;
+}
+
+/** The events of a run, with those that repeat in a row told once. */
+function orderOf({ witness }: Happened): string[] {
+  return witness.traffic.map(showTraffic).filter((event, index, all) => event !== all[index - 1]);
 }
 
 /** An expectation that names all that there is, for a recording to start from. */
 function everything(happened: Happened): Expectation {
   const each = <Value>(names: Iterable<string>, value: Value): Record<string, Value> =>
     Object.fromEntries(Array.from(names, (name) => [name, value]));
-  const actions = namesOf("actionClient", happened);
+  const actions = namesOf(["actionClient"], happened);
   return {
     state: "running",
     reason: null,
@@ -99,22 +123,28 @@ function everything(happened: Happened): Expectation {
     seconds: 0,
     outcomes: each(actions, []),
     cancels: each(actions, 0),
-    calls: each(namesOf("serviceClient", happened), 0),
-    published: each(namesOf("publisher", happened), 0),
+    calls: each(namesOf(["serviceClient"], happened), 0),
+    published: each(namesOf(["publisher"], happened), 0),
     blackboard: each(happened.values.keys(), null),
   };
 }
 
 /** What happened, under the keys and in the forms that the expectation uses. */
 function observe(expect: Expectation, happened: Happened): Table {
-  const { status, failures, seconds, world } = happened;
-  const whole: Table = { state: status.state, reason: status.reason?.code ?? null, failures, seconds };
+  const { status, witness, seconds, world } = happened;
+  const failures = witness.failures.map(({ name, code }) => `${name} ${code}`);
+  const whole: Table = {
+    state: status.state,
+    reason: status.reason?.code ?? null,
+    failures,
+    seconds,
+    order: orderOf(happened),
+  };
   function observeOne(key: string, name: string, expected: unknown): unknown {
     if (key === "blackboard") return happened.values.get(name) ?? null;
     const fullName = world.resolve(name);
     if (key === "outcomes") return world.servers.get(fullName)?.seen.map((goal) => goal.status) ?? [];
-    if (key === "cancels") return happened.cancels.filter((server) => server === fullName).length;
-    const sent = happened.sent.filter((each) => each.kind === ENDPOINT_KINDS[key] && each.name === fullName);
+    const sent = witness.traffic.filter((each) => each.kind === TRAFFIC_OF[key] && each.name === fullName);
     return Array.isArray(expected) ? sent.map(({ message }) => message) : sent.length;
   }
   const observeAll = (key: string, names: Table): Table =>
@@ -122,13 +152,4 @@ function observe(expect: Expectation, happened: Happened): Table {
   return Object.fromEntries(
     Object.entries(expect).map(([key, names]) => [key, key in whole ? whole[key] : observeAll(key, names as Table)]),
   );
-}
-
-function toJson(value: unknown): string {
-  return JSON.stringify(value, (_, each) => toJsonValue(each));
-}
-
-function show(value: unknown): string {
-  const text = toJson(value);
-  return text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}...` : text;
 }

@@ -1,8 +1,10 @@
 import { asPlainNumber } from "../../engine/values.js";
+import { toJsonValue } from "../../runtime/json-codec.js";
 
 export type Table = Readonly<Record<string, unknown>>;
 
 const TOLERANCE = 1e-6;
+const SHOWN_LENGTH = 400;
 
 /** A list must match item for item. A map names only the fields that matter, and `{ min, max }` bounds a number. */
 export function matches(expected: unknown, actual: unknown): boolean {
@@ -31,4 +33,13 @@ export function focus(expected: unknown, actual: unknown): unknown {
 
 function isContainer(value: unknown): value is Table {
   return typeof value === "object" && value !== null;
+}
+
+export function toJson(value: unknown): string {
+  return JSON.stringify(value, (_, each) => toJsonValue(each));
+}
+
+export function show(value: unknown, maxLength = SHOWN_LENGTH): string {
+  const text = toJson(value) ?? "nothing";
+  return text.length > maxLength ? `${text.slice(0, maxLength)}...` : text;
 }

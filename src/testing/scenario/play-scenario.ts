@@ -1,15 +1,17 @@
 import { MemoryGraph } from "../../adapters/memory/graph.js";
-import type { Message } from "../../ros/message.js";
 import type { Endpoint } from "../../ros/transport.js";
-import type { NodeOutline, RuntimeEvent, Status } from "../../runtime/events.js";
+import type { Observer, Status } from "../../runtime/events.js";
 import { narrate } from "../../runtime/narrate.js";
 import { parametersSchema } from "../../runtime/parameters.js";
 import type { RuntimeOptions } from "../../runtime/runtime.js";
 import type { Scenario } from "./read-scenarios.js";
+import { type BrokenRule, type RuleView, RuleWatch } from "./rules.js";
 import { ScenarioNode } from "./scenario-node.js";
 import { ScriptedWorld } from "./scripted-world.js";
+import { showTime } from "./story.js";
+import { Witness } from "./witness.js";
 
-const DEFAULT_RUN_S = 300;
+export const DEFAULT_RUN_S = 300;
 /** Longer than the node waits for silent topics before it starts a run. */
 const START_MS = 15_000;
 /** Longer than a goal with no answer stays open. */
@@ -18,118 +20,126 @@ const STEP_MS = 10;
 /** Late enough that no `age` makes a stamp negative. */
 const ROS_START_S = 1_000_000;
 
+export type Loading = Pick<RuntimeOptions, "files" | "leaves" | "checked">;
+
 /** What a scenario's run did. Names are full ones. */
 export interface Happened {
   readonly status: Status;
   readonly hasCrashed: boolean;
+  /** The time on the graph's clock from which the timeline counts. */
+  readonly originMs: number;
+  readonly tickPeriodMs: number;
   /** From the first run's first tick to the end of the last run. */
   readonly seconds: number;
-  /** Each as the node's name and the code. */
-  readonly failures: readonly string[];
+  /** The first rule of `never` to be broken. */
+  readonly broken: BrokenRule | undefined;
   readonly endpoints: readonly Endpoint[];
-  /** The goals, requests and messages that the node sent. */
-  readonly sent: readonly { readonly kind: Endpoint["kind"]; readonly name: string; readonly message: Message }[];
-  /** The server of each goal that the node asked to cancel. */
-  readonly cancels: readonly string[];
+  readonly witness: Witness;
   readonly world: ScriptedWorld;
   readonly values: ReadonlyMap<string, unknown>;
-  /** The node's log, with times. */
+  /** The keys of the root blackboard that anything has named. */
+  readonly keys: ReadonlySet<string>;
+  /** The node's log, with times. Empty in a search. */
   readonly log: readonly string[];
 }
 
-/** Runs a scenario on the real runtime and on virtual time. Throws a `LoadError` or an `EndpointError`. */
-export function playScenario(scenario: Scenario, loading: Pick<RuntimeOptions, "files" | "leaves">): Happened {
+/**
+ * Runs a scenario on the real runtime and on virtual time. Throws a `LoadError` or an `EndpointError`.
+ * `isSearch` gives the same run sooner: it skips quiet time, makes no reports, and ends once a rule is broken.
+ */
+export function playScenario(scenario: Scenario, loading: Loading, isSearch = false): Happened {
   const graph = new MemoryGraph({ rosStartSec: ROS_START_S });
-  const blackboard = Object.entries(scenario.blackboard ?? {});
   const parameters = parametersSchema.parse({
     ...scenario.parameters,
     tree: scenario.tree,
     blackboard_files: scenario.blackboard_files,
     enums: scenario.enums,
-    blackboard,
+    blackboard: Object.entries(scenario.blackboard ?? {}),
   });
-  const world = new ScriptedWorld(graph, parameters);
+  const witness = new Witness(graph);
+  const world = new ScriptedWorld(graph, parameters, witness);
   world.apply(scenario);
 
-  const witness = new Witness();
+  const view: RuleView = {
+    key: (key) => node.runtime.runs.blackboard.get(key),
+    running: (name) => witness.running.some((each) => each.name === name || each.id === name || each.path === name),
+    live: (name) => (world.servers.get(world.resolve(name))?.live.length ?? 0) > 0,
+    last: (name) => world.tally(name).last,
+    count: (name) => world.tally(name).count,
+  };
+  const watches = scenario.rules.map((rule) => new RuleWatch(rule, view, parameters.enums));
+  const tallied = scenario.rules
+    .flatMap(({ asks }) => asks)
+    .filter(({ callee }) => callee === "last" || callee === "count");
+  const tallies = tallied.map(({ name }) => world.tally(name));
+  let broken: BrokenRule | undefined;
+  let checked = -1;
+  function checkRules(isLast = false): void {
+    const revision = tallies.reduce((sum, { count }) => sum + count, witness.revision);
+    if (witness.startMs === undefined || broken || (revision === checked && !isLast)) return;
+    checked = revision;
+    for (const watch of watches) {
+      const found = watch.check(graph.nowMs);
+      if (found && found.atMs < (broken?.atMs ?? Infinity)) broken = found;
+    }
+  }
+  world.onChange = checkRules;
+
+  const log: string[] = [];
   const changes = scenario.timeline ?? [];
-  const mayRestart = changes.some(({ restart }) => restart);
-  const node = new ScenarioNode(graph, { ...loading, parameters, observers: [witness.observe] }, mayRestart);
+  const observers = isSearch ? [witness.observe] : [witness.observe, logTo(log, graph, witness)];
+  // How soon a dead server is noticed depends on when it was last probed.
+  const killsServer = changes.some(({ actions = {} }) => Object.values(actions).includes(null));
+  const node = new ScenarioNode(graph, {
+    runtime: { ...loading, parameters, observers, withoutReports: isSearch },
+    mayRestart: changes.some(({ restart }) => restart),
+    skipsQuietTime: isSearch && !killsServer,
+    witness,
+    afterStep: checkRules,
+  });
   const advanceWhile = (limitMs: number, goesOn: () => boolean): void => {
-    for (const endMs = graph.nowMs + limitMs; graph.nowMs < endMs && goesOn(); ) graph.advance(STEP_MS);
+    for (const endMs = graph.nowMs + limitMs; graph.nowMs < endMs && goesOn() && !(isSearch && broken); )
+      graph.advance(STEP_MS);
   };
 
   advanceWhile(START_MS, () => node.runtime.runs.state === "waiting");
+  const originMs = graph.nowMs;
   let hasEnded = false;
   let runsToCome = changes.filter(({ run }) => run).length;
-  const timeline = changes.map((change) =>
-    graph.after(change.at * 1000, () => {
-      world.apply(change);
+  const timeline = changes.map((change, index) =>
+    graph.after(Math.round(change.at * 1e6) / 1000, () => {
+      world.apply(change, index);
       node.apply(hasEnded ? { blackboard: change.blackboard } : change);
       if (change.run) runsToCome -= 1;
     }),
   );
   advanceWhile((scenario.run_for ?? DEFAULT_RUN_S) * 1000, () => node.runtime.runs.isUnderWay || runsToCome > 0);
   const { runtime, endpoints } = node;
-  const seconds = witness.secondsAt((!runtime.runs.isUnderWay && witness.endS) || runtime.link.nowS);
+  const endMs = (runtime.runs.isUnderWay ? undefined : witness.ending?.atMs) ?? graph.nowMs;
   if (!runtime.runs.isUnderWay) {
     hasEnded = true;
     advanceWhile(DRAIN_MS, () => runtime.link.ledger.openGoals.length > 0);
     graph.advance(STEP_MS);
   }
   for (const cancel of timeline) cancel();
+  checkRules(true);
 
-  const { failures, sent, log } = witness;
-  const values = new Map(Array.from(runtime.runs.entries(), ([key, { value }]) => [key, value]));
-  const cancels = [...witness.cancelled.values()];
-  const { status, isExiting: hasCrashed } = runtime;
-  return { status, hasCrashed, seconds, failures, endpoints, sent, cancels, world, values, log };
+  return {
+    status: runtime.status,
+    hasCrashed: runtime.isExiting,
+    originMs,
+    tickPeriodMs: 1000 / parameters.tick_rate_hz,
+    seconds: Math.round(endMs - (witness.startMs ?? endMs)) / 1000,
+    broken,
+    endpoints,
+    witness,
+    world,
+    values: new Map(Array.from(runtime.runs.entries(), ([key, { value }]) => [key, value])),
+    keys: new Set([...runtime.runs.blackboard.ownEntries.keys(), ...runtime.runs.main.reads]),
+    log,
+  };
 }
 
-/** Keeps what an expectation can ask about. */
-class Witness {
-  readonly failures: string[] = [];
-  readonly sent: Happened["sent"][number][] = [];
-  readonly cancelled = new Map<string, string>();
-  readonly log: string[] = [];
-  endS: number | undefined;
-  #startS: number | undefined;
-  readonly #names = new Map<number, string>();
-  readonly #goalIds = new Set<string>();
-  readonly #narrate = narrate((_, message, { stamp }) => {
-    const time = this.#startS === undefined ? "before" : `${this.secondsAt(stamp).toFixed(2)} s`;
-    this.log.push(`${time.padStart(8)}  ${message}`);
-  });
-
-  secondsAt(stampS: number): number {
-    return Math.round((stampS - (this.#startS ?? stampS)) * 1000) / 1000;
-  }
-
-  readonly observe = (event: RuntimeEvent): void => {
-    if (event.kind === "tree") this.#learnNames(event.root);
-    else if (event.kind === "runStarted") this.#startS ??= event.stamp;
-    else if (event.kind === "runEnded") this.endS = event.stamp;
-    else if (event.kind === "failure") this.failures.push(`${this.#names.get(event.uid)} ${event.code}`);
-    else if (event.kind === "command") this.#onCommand(event);
-    this.#narrate(event);
-  };
-
-  #onCommand({ command, fromTree }: RuntimeEvent & { kind: "command" }): void {
-    if (command.kind === "sendGoal") {
-      this.#goalIds.add(command.goalId);
-      this.sent.push({ kind: "actionClient", name: command.server, message: command.goal });
-    } else if (command.kind === "cancelGoal") {
-      // The ledger also probes servers, by cancelling an id that is nobody's.
-      if (this.#goalIds.has(command.goalId)) this.cancelled.set(command.goalId, command.server);
-    } else if (command.kind === "callService") {
-      this.sent.push({ kind: "serviceClient", name: command.server, message: command.request });
-    } else if (command.kind === "publish" && fromTree) {
-      this.sent.push({ kind: "publisher", name: command.topic, message: command.message });
-    }
-  }
-
-  #learnNames({ uid, name, children }: NodeOutline): void {
-    this.#names.set(uid, name);
-    for (const child of children) this.#learnNames(child);
-  }
+function logTo(log: string[], graph: MemoryGraph, witness: Witness): Observer {
+  return narrate((_, message) => log.push(`${showTime(graph.nowMs, witness).padStart(8)}  ${message}`));
 }

@@ -3,6 +3,8 @@ import { rosName } from "../../nodes/declared/name-template.js";
 import type { YamlFile } from "../../nodes/declared/yaml-file.js";
 import { knownKeys, seconds, type YamlPath } from "../../nodes/declared/yaml-schema.js";
 import { names, parametersSchema } from "../../runtime/parameters.js";
+import { type Rule, readRules } from "./rules.js";
+import { TRAFFIC_KINDS } from "./witness.js";
 
 /** A day of virtual time takes about a minute. */
 const MAX_RUN_S = 86_400;
@@ -57,12 +59,25 @@ const range = knownKeys({ min: z.number().optional(), max: z.number().optional()
 const traffic = byName(z.union([count, range, z.array(fields)], "write a count, { min, max }, or a list of messages"));
 const outcome = z.enum(["succeeded", "aborted", "canceled", "rejected", "lost", "requested", "executing", "canceling"]);
 
+const event = z
+  .string("write an event, such as goal navigate_to_pose")
+  .trim()
+  .regex(
+    new RegExp(`^(${TRAFFIC_KINDS.join("|")}) +\\S+$`),
+    `write ${TRAFFIC_KINDS.join(", ")}, and then a name: goal navigate_to_pose`,
+  )
+  .refine(
+    (text) => rosName.safeParse(text.split(/ +/).at(-1)).success,
+    "write a ROS name: letters, digits and underscores, joined by single slashes",
+  );
+
 const expectation = knownKeys({
   state: z.enum(["succeeded", "failed", "stopped", "error", "running", "waiting", "paused"]).optional(),
   reason: z.string().nullable().optional(),
   failures: z.array(z.string("write a node's name and its code, as in NavigateDirect PATH_BLOCKED")).optional(),
   seconds: z.union([z.number(), range], "write a number, or { min, max }").optional(),
   outcomes: byName(z.array(outcome)).optional(),
+  order: z.array(event).min(1, "write at least one event, or remove it").optional(),
   goals: traffic.optional(),
   cancels: byName(z.union([count, range], "write a count, or { min, max }")).optional(),
   calls: traffic.optional(),
@@ -80,15 +95,28 @@ const run = knownKeys({
   tree: z.string().optional(),
   values: fields.optional(),
 });
-const change = knownKeys({
-  at: moment,
-  stop: flag,
-  pause: flag,
-  resume: flag,
-  restart: flag,
-  run: run.optional(),
-  ...world,
-});
+const inputs = { stop: flag, pause: flag, resume: flag, restart: flag, run: run.optional(), ...world };
+const change = knownKeys({ at: moment, ...inputs });
+const anytime = knownKeys(inputs).refine(
+  (given) => Object.keys(given).length > 0,
+  "write a change, such as { stop: true }",
+);
+const rule = z.union(
+  [z.string(), knownKeys({ name: z.string().optional(), when: z.string("write a condition"), for: moment.default(0) })],
+  "write a condition, or { name, when, for }",
+);
+
+/** What `verify` lets go wrong. The first four are its default. */
+export const FAULT_KINDS = [
+  "abort",
+  "reject",
+  "no_answer",
+  "silence",
+  "late_accept",
+  "refuse_cancel",
+  "dead_server",
+  "restart",
+] as const;
 
 const setup = {
   name: z.string().optional(),
@@ -100,6 +128,9 @@ const setup = {
   timeline: z.array(change).optional(),
   run_for: z.number().positive("write a time above 0").max(MAX_RUN_S, `write at most ${MAX_RUN_S}`).optional(),
   expect: expectation.optional(),
+  never: z.array(rule).optional(),
+  anytime: z.array(anytime).optional(),
+  faults: z.array(z.enum(FAULT_KINDS), `write a list, chosen from ${FAULT_KINDS.join(", ")}`).optional(),
 };
 const test = knownKeys(setup);
 const suite = knownKeys({
@@ -110,6 +141,8 @@ const suite = knownKeys({
 });
 
 export type Change = Omit<z.output<typeof change>, "at">;
+export type FaultKind = (typeof FAULT_KINDS)[number];
+export type TimedChange = z.output<typeof change>;
 export type GoalScript = z.output<typeof goalScript>;
 export type TopicScript = z.output<typeof topicScript>;
 export type Expectation = z.output<typeof expectation>;
@@ -126,13 +159,15 @@ export interface Scenario extends z.output<typeof test> {
   readonly name: string;
   /** A file, or XML. */
   readonly tree: string;
+  /** `never`, once it has been checked. */
+  readonly rules: readonly Rule[];
   /** The scripts that were written for this test alone. Those at the top of the file may be for another. */
   readonly ownScripts: readonly ScriptName[];
   /** Where a key of this scenario is written: in its own entry, or else at the top of the file. */
   pathOf(key: keyof typeof setup): YamlPath;
 }
 
-interface Suite {
+export interface Suite {
   readonly leaves: readonly string[];
   readonly plugins: readonly string[];
   readonly scenarios: readonly Scenario[];
@@ -143,6 +178,7 @@ export function readScenarios(file: YamlFile): Suite | undefined {
   const data = file.data === undefined ? undefined : file.check(suite, file.data, []);
   if (data === undefined) return undefined;
   const { leaves, plugins, tests = [{}], ...shared } = data;
+  const sharedRules = readRules(file, shared.never ?? [], ["never"]);
   const scenarios = tests.flatMap((own, index): Scenario[] => {
     const ownPath = data.tests ? ["tests", index] : [];
     const tree = own.tree ?? shared.tree;
@@ -161,6 +197,7 @@ export function readScenarios(file: YamlFile): Suite | undefined {
         topics: { ...shared.topics, ...own.topics },
         blackboard: { ...shared.blackboard, ...own.blackboard },
         enums: { ...shared.enums, ...own.enums },
+        rules: own.never ? readRules(file, own.never, [...ownPath, "never"]) : sharedRules,
         ownScripts: scriptNames(data.tests ? own : shared, ownPath),
         pathOf: (key) => (own[key] === undefined ? [key] : [...ownPath, key]),
       },
@@ -169,12 +206,24 @@ export function readScenarios(file: YamlFile): Suite | undefined {
   return { leaves, plugins, scenarios };
 }
 
-/** The names in a test or a change, and in its timeline. */
-export function scriptNames(given: Change & { timeline?: Change[] | undefined }, path: YamlPath): ScriptName[] {
+/** The names in a test or a change, and in its own changes. */
+export function scriptNames(
+  given: Change & Partial<Record<"timeline" | "anytime", Change[] | undefined>>,
+  path: YamlPath,
+): ScriptName[] {
   return [
     ...SCRIPT_KEYS.flatMap((key) =>
       Object.keys(given[key] ?? {}).map((name) => ({ key, name, path: [...path, key, name] })),
     ),
-    ...(given.timeline ?? []).flatMap((each, index) => scriptNames(each, [...path, "timeline", index])),
+    ...(["timeline", "anytime"] as const).flatMap((key) =>
+      (given[key] ?? []).flatMap((each, index) => scriptNames(each, [...path, key, index])),
+    ),
   ];
 }
+
+/** What a script does with each key that it leaves out. */
+export const SCRIPT_DEFAULTS = {
+  actions: goalScript.parse({}),
+  services: callScript.parse({}),
+  topics: topicScript.parse({}),
+};

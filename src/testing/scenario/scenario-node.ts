@@ -1,15 +1,27 @@
 import type { MemoryGraph } from "../../adapters/memory/graph.js";
-import type { Endpoint } from "../../ros/transport.js";
+import type { Endpoint, RosEvent } from "../../ros/transport.js";
 import { Runtime, type RuntimeOptions } from "../../runtime/runtime.js";
 import { MemoryDisk } from "./memory-disk.js";
+import { QuietTimeSkipper } from "./quiet-time.js";
 import type { Change } from "./read-scenarios.js";
+import type { Witness } from "./witness.js";
 
 const NODE_NAME = "/bt_bridge";
 const FIRST_PROCESS_ID = 0x0123456789abcdefn;
 /** Time for a new process to find the goals that the last one left. */
 const SETTLE_MS = 100;
 
-type Options = Pick<RuntimeOptions, "files" | "leaves" | "parameters" | "observers">;
+interface Options {
+  readonly runtime: Pick<
+    RuntimeOptions,
+    "files" | "leaves" | "checked" | "parameters" | "observers" | "withoutReports"
+  >;
+  /** Only a node that may restart keeps a state file. */
+  readonly mayRestart: boolean;
+  readonly skipsQuietTime: boolean;
+  readonly witness: Witness;
+  readonly afterStep: () => void;
+}
 
 /** The node of a scenario: one process or, where it is restarted, several in turn. */
 export class ScenarioNode {
@@ -20,15 +32,14 @@ export class ScenarioNode {
   readonly #graph: MemoryGraph;
   readonly #options: Options;
   readonly #disk: MemoryDisk | undefined;
+  #skipper: QuietTimeSkipper | undefined;
   #restarts = 0;
 
-  /** Only a node that `mayRestart` keeps a state file. Throws a `LoadError` or an `EndpointError`. */
-  constructor(graph: MemoryGraph, options: Options, mayRestart: boolean) {
+  /** Throws a `LoadError` or an `EndpointError`. */
+  constructor(graph: MemoryGraph, options: Options) {
     this.#graph = graph;
-    this.#options = mayRestart
-      ? { ...options, parameters: { ...options.parameters, state_file: "state.json" } }
-      : options;
-    this.#disk = mayRestart ? new MemoryDisk() : undefined;
+    this.#options = options;
+    this.#disk = options.mayRestart ? new MemoryDisk() : undefined;
     this.runtime = this.#start();
   }
 
@@ -48,6 +59,13 @@ export class ScenarioNode {
     }
     if (pause) runs.pause("PAUSED", "The scenario paused the run.");
     if (resume) runs.resume();
+    this.#afterStep(true);
+    this.#skipper?.wake(this.#graph.nowMs);
+  }
+
+  #afterStep(mayHaveWritten: boolean): void {
+    if (mayHaveWritten) this.#options.witness.compareValues(this.runtime.runs);
+    this.#options.afterStep();
   }
 
   #start(): Runtime {
@@ -57,8 +75,19 @@ export class ScenarioNode {
       this.endpoints.push(...opened);
       open(opened);
     };
+    const { runtime: options, skipsQuietTime, witness } = this.#options;
+    this.#skipper = skipsQuietTime
+      ? new QuietTimeSkipper(this.#graph, transport, () => this.runtime, witness)
+      : undefined;
+    const timers = this.#skipper ?? { start: transport.start.bind(transport) };
+    transport.start = (periodMs, deliver) =>
+      timers.start(periodMs, (event: RosEvent) => {
+        deliver(event);
+        this.#afterStep(event.kind === "tick" || this.runtime.runs.state !== "running");
+      });
     return new Runtime({
-      ...this.#options,
+      ...options,
+      parameters: this.#disk ? { ...options.parameters, state_file: "state.json" } : options.parameters,
       transport,
       processId: (FIRST_PROCESS_ID + BigInt(this.#restarts)).toString(16).padStart(16, "0"),
       settleMs: this.#restarts === 0 ? 0 : SETTLE_MS,

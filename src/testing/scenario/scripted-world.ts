@@ -1,10 +1,15 @@
 import type { MemoryGraph } from "../../adapters/memory/graph.js";
 import type { MemoryNode } from "../../adapters/memory/node.js";
-import { ScriptedServer, type GoalScript as ServerScript } from "../../adapters/memory/scripted-server.js";
+import {
+  ScriptedServer,
+  type SeenGoal,
+  type GoalScript as ServerScript,
+} from "../../adapters/memory/scripted-server.js";
 import type { Message } from "../../ros/message.js";
 import { type Stamp, toStamp } from "../../ros/time.js";
 import type { Parameters } from "../../runtime/parameters.js";
 import type { Change, GoalScript, TopicScript } from "./read-scenarios.js";
+import type { Witness } from "./witness.js";
 
 /** A graph with no schemas matches endpoints by name alone. */
 const ANY_TYPE = "scripted";
@@ -12,20 +17,60 @@ const TF_RATE_HZ = 10;
 
 type CallScripts = NonNullable<NonNullable<Change["services"]>[string]>;
 
+/** Which script a goal or a call took: the `turn`th use of a list at the top of a test, or in its timeline. */
+export interface ScriptPlace {
+  /** As the scenario spells it. */
+  readonly name: string;
+  readonly timelineIndex: number | undefined;
+  readonly turn: number;
+}
+
+/** A list of scripts, of which the last repeats. */
+class Turns<Script> {
+  #turn = 0;
+
+  constructor(
+    readonly scripts: readonly Script[],
+    readonly place: Omit<ScriptPlace, "turn">,
+  ) {}
+
+  next(): { readonly script: Script; readonly place: ScriptPlace } {
+    const turn = this.#turn++;
+    return { script: this.scripts[Math.min(turn, this.scripts.length - 1)] as Script, place: { ...this.place, turn } };
+  }
+}
+
+/** The goals accepted, requests received or messages published under one name. */
+interface Tally {
+  count: number;
+  last: Message | undefined;
+}
+
 /** The servers and publishers of a scenario. They are doubles, which prove nothing about a real robot. */
 export class ScriptedWorld {
   /** By full name. */
   readonly servers = new Map<string, ScriptedServer>();
+  /** Each goal that was answered, and each call. */
+  readonly goals: { readonly seen: SeenGoal; readonly script: GoalScript; readonly place: ScriptPlace }[] = [];
+  readonly calls: { readonly atMs: number; readonly script: CallScripts[number]; readonly place: ScriptPlace }[] = [];
+  /** Hears when a goal starts or ends at its server. */
+  onChange: () => void = () => {};
   readonly #graph: MemoryGraph;
+  readonly #witness: Witness;
+  readonly #fullNames = new Map<string, string>();
+  readonly #unanswered = new Map<ServerScript, ReturnType<Turns<GoalScript>["next"]>>();
+  readonly #tallies = new Map<string, Tally>();
   readonly #parameters: Parameters;
   readonly #node: MemoryNode;
-  /** Each holds the scripts that are left, of which the last repeats. An absent entry is a server that is off. */
-  readonly #goalScripts = new Map<string, GoalScript[]>();
-  readonly #services = new Map<string, { readonly node: MemoryNode; scripts: CallScripts }>();
+  /** An absent entry is a server that is off. */
+  readonly #goalScripts = new Map<string, Turns<GoalScript>>();
+  readonly #services = new Map<string, { readonly node: MemoryNode; scripts: Turns<CallScripts[number]> }>();
   /** What stops each topic. */
   readonly #streams = new Map<string, () => void>();
 
-  constructor(graph: MemoryGraph, parameters: Parameters) {
+  constructor(graph: MemoryGraph, parameters: Parameters, witness: Witness) {
+    this.#witness = witness;
+    witness.onPublish = (topic, message) => this.#count(topic, message);
     this.#graph = graph;
     this.#parameters = parameters;
     this.#node = graph.node("/scenario");
@@ -33,44 +78,84 @@ export class ScriptedWorld {
 
   /** Throws an `EndpointError` for a name that ROS would refuse. */
   resolve(name: string): string {
-    return this.#node.resolve(name.replace(/^~/, "/bt_bridge"));
+    const fullName = this.#fullNames.get(name) ?? this.#node.resolve(name.replace(/^~/, "/bt_bridge"));
+    this.#fullNames.set(name, fullName);
+    return fullName;
   }
 
-  apply({ actions = {}, services = {}, topics = {}, robot }: Change): void {
-    for (const [name, scripts] of Object.entries(actions)) this.#setAction(this.resolve(name), scripts);
-    for (const [name, scripts] of Object.entries(services)) this.#setService(this.resolve(name), scripts);
+  /** It is the same object from then on. */
+  tally(name: string): Tally {
+    const tally = this.#tallies.get(this.resolve(name)) ?? { count: 0, last: undefined };
+    this.#tallies.set(this.resolve(name), tally);
+    return tally;
+  }
+
+  apply({ actions = {}, services = {}, topics = {}, robot }: Change, timelineIndex?: number): void {
+    const turns = <Script>(name: string, scripts: Script[] | null): Turns<Script> | null =>
+      scripts && new Turns(scripts, { name, timelineIndex });
+    for (const [name, scripts] of Object.entries(actions)) this.#setAction(this.resolve(name), turns(name, scripts));
+    for (const [name, scripts] of Object.entries(services)) this.#setService(this.resolve(name), turns(name, scripts));
     for (const [name, script] of Object.entries(topics)) this.#setTopic(this.resolve(name), script);
     if (robot !== undefined) this.#setRobot(robot);
   }
 
-  #setAction(name: string, scripts: GoalScript[] | null): void {
+  #count(name: string, message: Message): void {
+    const tally = this.tally(name);
+    tally.count += 1;
+    tally.last = message;
+  }
+
+  #onGoalChange(name: string, seen: SeenGoal): void {
+    const { status, goal, script } = seen;
+    const taken = this.#unanswered.get(script);
+    if (taken && this.#unanswered.delete(script)) this.goals.push({ seen, ...taken });
+    if (status === "executing") {
+      this.#count(name, goal);
+      this.#witness.noteStep(`accept ${name}`, true);
+    } else {
+      this.#witness.noteTraffic({ kind: "end", name, outcome: status });
+    }
+    this.onChange();
+  }
+
+  #setAction(name: string, scripts: Turns<GoalScript> | null): void {
     const server = this.servers.get(name);
     const wasOn = this.#goalScripts.delete(name);
     if (scripts === null) {
       if (wasOn) server?.kill();
       return;
     }
-    this.#goalScripts.set(name, [...scripts]);
-    const script = (): ServerScript => toServerScript(next(this.#goalScripts.get(name) ?? scripts));
-    if (!server) this.servers.set(name, new ScriptedServer(this.#graph, { name, type: ANY_TYPE, script }));
+    this.#goalScripts.set(name, scripts);
+    const script = (): ServerScript => {
+      const taken = (this.#goalScripts.get(name) ?? scripts).next();
+      const played = toServerScript(taken.script);
+      this.#unanswered.set(played, taken);
+      return played;
+    };
+    const onChange = (goal: SeenGoal): void => this.#onGoalChange(name, goal);
+    if (!server) this.servers.set(name, new ScriptedServer(this.#graph, { name, type: ANY_TYPE, script, onChange }));
     else if (!wasOn) server.restart();
   }
 
-  #setService(name: string, scripts: CallScripts | null): void {
+  #setService(name: string, scripts: Turns<CallScripts[number]> | null): void {
     const running = this.#services.get(name);
     if (scripts === null) {
       running?.node.kill();
       this.#services.delete(name);
     } else if (running) {
-      running.scripts = [...scripts];
+      running.scripts = scripts;
     } else {
       const node = this.#graph.node(`${name}_server`);
-      const service = { node, scripts: [...scripts] };
+      const service = { node, scripts };
       this.#services.set(name, service);
       node.open([{ kind: "serviceServer", name, type: ANY_TYPE }]);
       node.listen((event) => {
         if (event.kind !== "request") return;
-        const { delay, response } = next(service.scripts);
+        const taken = service.scripts.next();
+        const { delay, response } = taken.script;
+        this.calls.push({ atMs: this.#graph.nowMs, ...taken });
+        this.#count(name, event.request);
+        this.onChange();
         node.after(delay * 1000, () => node.send({ kind: "respond", requestId: event.requestId, response }));
       });
     }
@@ -99,7 +184,9 @@ export class ScriptedWorld {
     if (compose === undefined) return;
     this.#node.open([{ kind: "publisher", name: topic, type: ANY_TYPE, latched: true }]);
     const publish = (): void => {
-      this.#node.send({ kind: "publish", topic, message: compose() });
+      const message = compose();
+      this.#count(topic, message);
+      this.#node.send({ kind: "publish", topic, message });
       if (rateHz > 0) this.#streams.set(topic, this.#graph.after(1000 / rateHz, publish));
     };
     publish();
@@ -108,10 +195,6 @@ export class ScriptedWorld {
   #stamp(ageS: number): Stamp {
     return toStamp(Number(this.#graph.clock.nowNs) / 1e9 - ageS);
   }
-}
-
-function next<Script>(scripts: Script[]): Script {
-  return (scripts.length > 1 ? scripts.shift() : scripts[0]) as Script;
 }
 
 function toServerScript({ accept_after, duration, cancel_after, ...same }: GoalScript): ServerScript {

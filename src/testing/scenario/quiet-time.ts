@@ -1,0 +1,101 @@
+import type { MemoryGraph } from "../../adapters/memory/graph.js";
+import type { MemoryNode } from "../../adapters/memory/node.js";
+import type { Cancel } from "../../adapters/memory/scheduler.js";
+import { type RosEvent, WATCHDOG_PERIOD_MS } from "../../ros/transport.js";
+import type { Runtime } from "../../runtime/runtime.js";
+import type { Witness } from "./witness.js";
+
+/** Times are sums of floating-point numbers. A tick that comes early costs only itself. */
+const ROUNDING_MS = 1e-3;
+
+/**
+ * Takes the place of a node's two timers, and leaves out each tick that would do just what the last one did: no input
+ * has come, the last tick changed nothing, and no node has asked for one. The rest come when the timers' would.
+ */
+export class QuietTimeSkipper {
+  readonly #graph: MemoryGraph;
+  readonly #node: MemoryNode;
+  readonly #runtime: () => Runtime;
+  readonly #witness: Witness;
+  readonly #startMs: number;
+  #periodMs = 0;
+  #deliver: (event: RosEvent) => void = () => {};
+  #tickedMs: number;
+  #isFiring = false;
+  #tickMs = Infinity;
+  #watchdogMs = Infinity;
+  #timer: { readonly dueMs: number; readonly cancel: Cancel } | undefined;
+
+  constructor(graph: MemoryGraph, node: MemoryNode, runtime: () => Runtime, witness: Witness) {
+    this.#graph = graph;
+    this.#node = node;
+    this.#runtime = runtime;
+    this.#witness = witness;
+    this.#startMs = graph.nowMs;
+    this.#tickedMs = graph.nowMs;
+  }
+
+  /** In place of `Transport.start`. */
+  start(periodMs: number, deliver: (event: RosEvent) => void): void {
+    this.#periodMs = periodMs;
+    this.#deliver = deliver;
+    // The node's own timer would keep the full rate.
+    this.#node.pace = () => {};
+    this.#node.onMessageHeld = () => this.#tickFrom(this.#graph.nowMs + 2 * ROUNDING_MS);
+    this.#node.listen((event) => {
+      deliver(event);
+      // Whatever comes with a tick is seen by it.
+      if (this.#isFiring) return;
+      if (!this.#isSettled) this.wake();
+      // The answer to a probe of a server is nothing that a leaf sees.
+      else if (event.kind !== "cancelReply") this.#tickFrom(this.#graph.nowMs + 2 * ROUNDING_MS);
+    });
+    this.wake();
+  }
+
+  /** Brings the next tick and watchdog, after a change that did not come through the node. */
+  wake(fromMs = this.#graph.nowMs + 2 * ROUNDING_MS): void {
+    this.#watchdogMs = Math.min(this.#watchdogMs, this.#onGrid(fromMs, WATCHDOG_PERIOD_MS));
+    this.#tickFrom(fromMs);
+  }
+
+  /** Whether only an input or the tree's own clock can change anything. Otherwise a deadline of the protocol may. */
+  get #isSettled(): boolean {
+    const { runs, link } = this.#runtime();
+    return (
+      runs.state === "running" && !link.hasUnsentCalls && link.ledger.openGoals.every(({ state }) => state === "active")
+    );
+  }
+
+  #tickFrom(fromMs: number): void {
+    const dueMs = this.#onGrid(Math.max(fromMs, this.#tickedMs + 2 * ROUNDING_MS), this.#periodMs);
+    this.#tickMs = Math.min(this.#tickMs, dueMs);
+    const nextMs = Math.min(this.#tickMs, this.#watchdogMs);
+    if (nextMs >= (this.#timer?.dueMs ?? Infinity)) return;
+    this.#timer?.cancel();
+    this.#timer = { dueMs: nextMs, cancel: this.#graph.after(nextMs - this.#graph.nowMs, () => this.#fire(nextMs)) };
+  }
+
+  #onGrid(fromMs: number, periodMs: number): number {
+    return this.#startMs + Math.ceil((fromMs - this.#startMs - ROUNDING_MS) / periodMs) * periodMs;
+  }
+
+  #fire(dueMs: number): void {
+    if (!this.#node.alive) return;
+    const { revision } = this.#witness;
+    this.#isFiring = true;
+    if (this.#watchdogMs === dueMs) {
+      this.#watchdogMs = Infinity;
+      this.#deliver({ kind: "watchdog" });
+    }
+    if (this.#tickMs === dueMs) {
+      this.#node.tick();
+      [this.#tickedMs, this.#tickMs] = [dueMs, Infinity];
+    }
+    this.#isFiring = false;
+    this.#timer = undefined;
+    if (!this.#isSettled) this.wake();
+    else if (this.#witness.revision !== revision) this.#tickFrom(dueMs + 2 * ROUNDING_MS);
+    else this.#tickFrom(this.#tickedMs + this.#runtime().runs.quietForMs);
+  }
+}
