@@ -57,6 +57,7 @@ export class GuardianLink {
         if (command.kind === "sendGoal" && this.#stalledMs !== undefined) this.#heldBack.push(command);
         else transport.send(command);
       },
+      abandon: (requestId) => transport.abandon?.(requestId),
       pace: (pace) => transport.pace(pace),
       hasSubscribers: (topic) => transport.hasSubscribers(topic),
       now: () => transport.now(),

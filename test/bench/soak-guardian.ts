@@ -17,7 +17,8 @@ export async function run() {
   const tree = `<Sequence><Repeat num_cycles="-1">${drive}</Repeat>${steps}</Sequence>`;
   const bridge = rig.bridge({ peer, tree, parameters: { record: `${rig.folder}/` } });
   await peer.sees("navigate_to_pose", "accepted");
-  for (let core = 0; core < availableParallelism(); core++) {
+  // As many as it takes beside what the machine is doing already.
+  for (let core = Math.floor(loadavg()[0]); core < availableParallelism(); core++) {
     rig.own(new Child("sh", ["-c", "while :; do :; done"], process.env));
   }
 
