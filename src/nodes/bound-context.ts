@@ -7,6 +7,7 @@ import type { Ticket } from "../goals/ledger-entry.js";
 import type { Call } from "../goals/service-calls.js";
 import { conform } from "../ros/conform.js";
 import type { Message, MessageSchema } from "../ros/message.js";
+import type { QosSettings } from "../ros/qos.js";
 import { type ActionClient, actionClient } from "./action-client.js";
 import { requireObject } from "./check-spec.js";
 import { guardedWork } from "./guarded-work.js";
@@ -181,8 +182,8 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     return inbox;
   }
 
-  publisher(type: string, name: string, latched = false): (message: Message) => void {
-    const topic = this.host.open({ kind: "publisher", type, name, latched });
+  publisher(type: string, name: string, latched = false, qos?: QosSettings): (message: Message) => void {
+    const topic = this.host.open({ kind: "publisher", type, name, latched, ...(qos && { qosSettings: qos }) });
     const schema = this.host.describe(type);
     return (message) => {
       // Checked here, since the leaf will have succeeded by the time that the message leaves.

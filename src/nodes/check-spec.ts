@@ -1,9 +1,13 @@
+import { qosSettingsSchema } from "../ros/qos.js";
 import { reservedPort } from "./leaf-names.js";
 import { requirePlainData } from "./memory.js";
 import { suggest } from "./suggest.js";
 
 /** What each key of a leaf's spec holds. A `?` marks one that may be left out. */
 export type SpecRules = Readonly<Record<string, `${keyof typeof RULES}${"" | "?"}`>>;
+
+const QOS_SETTINGS = '{ reliability: "reliable" or "best_effort", durability: "volatile" or "transient_local", depth }';
+const isQosSettings = (value: unknown): boolean => qosSettingsSchema.safeParse(value).success;
 
 const RULES = {
   text: ["a text", (value: unknown) => typeof value === "string"],
@@ -14,7 +18,11 @@ const RULES = {
   ports: ["an object of zod schemas", (value: unknown) => typeof value === "object" && !Array.isArray(value)],
   data: ["an object of plain data", (value: unknown) => value?.constructor === Object],
   keys: ["a list of keys", (value: unknown) => Array.isArray(value) && value.every((key) => typeof key === "string")],
-  qos: ["a QoS", (value: unknown) => typeof value === "string" || typeof value === "object"],
+  qos: [
+    `"reliable", "latched" or ${QOS_SETTINGS}`,
+    (value: unknown) => ["reliable", "latched", "match"].includes(value as string) || isQosSettings(value),
+  ],
+  qosSettings: [QOS_SETTINGS, isQosSettings],
   kind: ['"action" or "condition"', (value: unknown) => value === "action" || value === "condition"],
   count: ["a whole number", (value: unknown) => Number.isInteger(value) && (value as number) >= 0],
   range: ["{ min, max }", (value: unknown) => Object(value).min >= 1 && Object(value).max >= Object(value).min],

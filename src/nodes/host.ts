@@ -1,6 +1,7 @@
 import type { GoalRequest, Ticket } from "../goals/ledger-entry.js";
 import type { Call } from "../goals/service-calls.js";
 import type { Message, MessageSchema } from "../ros/message.js";
+import type { QosSettings } from "../ros/qos.js";
 import type { Endpoint } from "../ros/transport.js";
 
 /** The newest message of a topic. */
@@ -33,7 +34,7 @@ export type Listener = (message: Message, isStored: boolean) => void;
 
 export interface SubscriptionOptions {
   /** Unless given, it hears best-effort, reliable and latched publishers alike. */
-  readonly qos?: Extract<Endpoint, { kind: "subscription" }>["qos"] | undefined;
+  readonly qos?: Extract<Endpoint, { kind: "subscription" }>["qos"] | QosSettings | undefined;
   /** `latest`, the default, takes only the newest message before each tick. */
   readonly delivery?: "latest" | "every";
   /** Called for each message that is taken, between ticks and between runs too. */

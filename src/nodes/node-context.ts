@@ -1,6 +1,7 @@
 import type { NodeState } from "../engine/status.js";
 import type { TfBuffer } from "../geometry/tf-buffer.js";
 import type { Message } from "../ros/message.js";
+import type { QosSettings } from "../ros/qos.js";
 import type { ActionClient } from "./action-client.js";
 import type { SharedContext, SubscriptionOptions, TopicReader } from "./host.js";
 import type { Inbox } from "./inbox.js";
@@ -54,7 +55,7 @@ export interface NodeContext<Inputs extends Shape = Shape, Outputs extends Shape
   topic(type: string, name: string, options?: Pick<SubscriptionOptions, "qos"> & Waiting): TopicReader;
   /** Every message of a topic, for this node alone. A latched one from before the subscription is left out. */
   inbox(type: string, name: string, options?: Pick<SubscriptionOptions, "qos">): Inbox;
-  publisher(type: string, name: string, latched?: boolean): (message: Message) => void;
+  publisher(type: string, name: string, latched?: boolean, qos?: QosSettings): (message: Message) => void;
   /** Runs wait a little for the robot's pose, unless `wait` is false. */
   tf(options?: Waiting): TfBuffer;
 }

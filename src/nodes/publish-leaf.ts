@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Message } from "../ros/message.js";
+import type { QosSettings } from "../ros/qos.js";
 import { toStamp } from "../ros/time.js";
 import { checkSpec, LEAF_RULES, type SpecRules } from "./check-spec.js";
 import { type LeafBasics, type LeafDefinition, leafDefinition } from "./define-leaf.js";
@@ -21,6 +22,7 @@ export interface PublishLeafSpec<
   readonly topic?: string;
   /** Keep the last message for subscribers that come later. */
   readonly latched?: boolean;
+  readonly qos?: QosSettings;
   /** Called first. An ending that it gives is the leaf's, and nothing is sent. */
   onStart?(inputs: Values<Inputs>, leaf: Leaf): Ending | undefined;
   readonly toMessage: Compose<Inputs, Data, Leaf>;
@@ -32,6 +34,7 @@ const RULES: SpecRules = {
   topic: "text",
   namePort: "text?",
   latched: "flag?",
+  qos: "qosSettings?",
   onStart: "function?",
   toMessage: "function",
 };
@@ -48,13 +51,13 @@ export function definePublishLeaf<Inputs extends Shape = None, Data = Message, M
     ...name.ports,
     create(leaf) {
       const fixedName = name.fixed(leaf) ?? spec.topic;
-      if (fixedName !== undefined) leaf.publisher(type, fixedName, spec.latched);
+      if (fixedName !== undefined) leaf.publisher(type, fixedName, spec.latched, spec.qos);
       return () => {
         leaf.wakeAt(Infinity);
         const inputs = leaf.read();
         const early = spec.onStart?.(inputs, leaf);
         if (early) return early;
-        const publish = leaf.publisher(type, name.of(inputs), spec.latched);
+        const publish = leaf.publisher(type, name.of(inputs), spec.latched, spec.qos);
         publish(parseOutgoing(schema, spec.toMessage(inputs, toStamp(leaf.nowS), leaf.robot, leaf), "message"));
         return "SUCCESS";
       };

@@ -163,7 +163,7 @@ export class RosLink implements LeafHost {
   }
 
   open(endpoint: Endpoint): string {
-    const key = Object.values(endpoint).join(" ");
+    const key = JSON.stringify(endpoint);
     let name = this.#fullNames.get(key);
     if (name === undefined) {
       name = this.#transport.resolve(endpoint.name);
@@ -202,7 +202,8 @@ export class RosLink implements LeafHost {
 
   subscribe(type: string, name: string, options: SubscriptionOptions = {}): TopicReader {
     const { qos = "match", delivery = "latest", onMessage } = options;
-    const topic = this.open({ kind: "subscription", type, name, qos, delivery });
+    const profile = typeof qos === "string" ? { qos } : ({ qos: "match", qosSettings: qos } as const);
+    const topic = this.open({ kind: "subscription", type, name, ...profile, delivery });
     if (onMessage) this.listen(topic, onMessage);
     const link = this;
     return {

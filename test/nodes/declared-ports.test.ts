@@ -90,7 +90,7 @@ describe("an action in the handler of a TryCatch", () => {
   });
 });
 
-describe.skip("an enum", () => {
+describe("an enum", () => {
   const set = (rest) => `Set: { kind: publish, type: lab/msg/Mode, name: mode, ${rest} }`;
   const sent = (rest, attributes, options) => {
     const node = startDeclared(set(rest), `<Set ${attributes}/>`, options);
@@ -129,6 +129,25 @@ describe.skip("an enum", () => {
     const yaml = `Is: { kind: topic, type: lab/msg/Mode, name: mode, outputs: { now: mode }, ports: { wanted: PARKED },
       succeed_if: now == wanted && now <= DRIVING }`;
     expect(ending(startDeclared(yaml, `<Is ${attributes}/>`, { graph }))).toBe(expected);
+  });
+});
+
+describe("qos", () => {
+  it.each([
+    ["transient_local", "succeeded"],
+    ["volatile", "NO_MESSAGE"],
+  ])("with the durability %s decides whether a topic leaf hears a latched message", (durability, expected) => {
+    const graph = new MemoryGraph();
+    publisher(graph, "/mode", "lab/msg/Mode")({ mode: 1 });
+    const yaml = `Is: { kind: topic, type: lab/msg/Mode, name: mode, max_age: .inf, qos: { durability: ${durability} } }`;
+    expect(ending(startDeclared(yaml, "<Is/>", { graph }))).toBe(expected);
+  });
+
+  it("is checked", () => {
+    const { diagnostics } = declare(
+      "Go: { kind: event, type: lab/msg/Mode, name: go, qos: { reliability: best-effort } }",
+    );
+    expect(diagnostics).toMatchObject([{ code: "bad-value", fix: 'did you mean "best_effort"?' }]);
   });
 });
 

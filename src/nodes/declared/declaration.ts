@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { qosSettingsSchema } from "../../ros/qos.js";
 import { quoted } from "../../xml/diagnostic.js";
 import { nameTemplate } from "./name-template.js";
 import type { YamlFile } from "./yaml-file.js";
@@ -32,6 +33,7 @@ const KEYS = {
   max_age: limit.optional(),
   wait: z.boolean().optional(),
   queue: z.int("write how many messages to keep").min(0, "write a count from 0 up").optional(),
+  qos: knownKeys(qosSettingsSchema.shape).optional(),
   latched: z.boolean().optional(),
 };
 
@@ -47,6 +49,7 @@ const KINDS_WITH: Partial<Record<Key, readonly LeafKind[]>> = {
   max_age: ["topic"],
   wait: ["topic"],
   queue: ["event"],
+  qos: ["publish", "topic", "event"],
   latched: ["publish"],
 };
 

@@ -139,6 +139,7 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
         ...basics,
         message: { type },
         topic: fixedName,
+        qos: leaf.qos,
         latched: leaf.latched,
         toMessage: mapping.compose,
       });
@@ -147,6 +148,7 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
         ...basics,
         message: { type },
         topic: fixedName,
+        qos: leaf.qos,
         queue: leaf.queue,
         timeoutS: timeout(Infinity),
         onMessage: onAnswer,
@@ -157,6 +159,7 @@ function define(file: YamlFile, leaf: Declaration, mapping: Mapping): LeafDefini
         ...basics,
         message: { type },
         topic: fixedName,
+        qos: leaf.qos,
         wait,
         maxAgeS: timePort("max_age", leaf.max_age ?? DEFAULT_MAX_AGE_S, "Seconds after which a message is stale"),
         timeoutS: wait ? timeout(Infinity) : undefined,

@@ -51,7 +51,7 @@ export function findField(schema: MessageSchema, path: FieldPath): Field | PathP
 }
 
 /** A field that the message is known to have. ROS keeps a field's enum as constants beside it. */
-export function fieldOf({ fields, constants = {} }: MessageSchema & { constants?: object }, name: string): Field {
+export function fieldOf({ fields, constants = {} }: MessageSchema, name: string): Field {
   const numbers = Object.entries(constants).filter((pair): pair is [string, number] => typeof pair[1] === "number");
   return { ...(fields[name] as FieldSchema), enums: numbers.length > 0 ? Object.fromEntries(numbers) : undefined };
 }

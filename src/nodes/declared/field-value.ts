@@ -2,7 +2,7 @@ import { z } from "zod";
 import { JSON_PREFIX, looksLikeJson, parseJson } from "../../engine/json-text.js";
 import { convertValue, input, splitText, takesEnums } from "../../engine/ports.js";
 import { flagFromText, numberFromText, showValue } from "../../engine/values.js";
-import { conform, SendError } from "../../ros/conform.js";
+import { checkMessage, SendError } from "../../ros/conform.js";
 import type { FieldSchema, Message, MessageSchema, Primitive } from "../../ros/message.js";
 import { toStamp } from "../../ros/time.js";
 import { suggest } from "../suggest.js";
@@ -20,7 +20,7 @@ const NOT_FINITE: Readonly<Record<string, number>> = { inf: Infinity, "-inf": -I
 export function fieldPort(field: Field, poses: PoseReader): z.ZodType {
   return converting((raw) => {
     const value = toField(field, raw, poses);
-    conform({ name: "", fields: { value: field } }, { value }, "");
+    checkMessage({ name: "", fields: { value: field } }, { value }, "");
     return value;
   }, typeNameOf(field));
 }
