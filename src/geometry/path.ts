@@ -23,17 +23,6 @@ export function pathLength({ poses }: Path, start = 0): number {
   return lengthM;
 }
 
-/** The index of the first pose that is nearest to a point. */
-export function nearestPose({ poses }: Path, point: Point2D): number {
-  let nearest = 0;
-  let nearestM = Infinity;
-  for (let index = 0; index < poses.length; index++) {
-    const awayM = distance(positionAt(poses, index), point);
-    if (awayM < nearestM) [nearest, nearestM] = [index, awayM];
-  }
-  return nearest;
-}
-
 function positionAt(poses: Path["poses"], index: number): Point2D {
   return (poses[index] as PoseStamped).pose.position;
 }

@@ -1,15 +1,6 @@
-import { z } from "zod";
-import type { Message } from "../../ros/message.js";
-
-const DEFAULT_TIMEOUT_MS = 2000;
-const MIN_TIMEOUT_MS = 1000;
+import { type Message, type NodeContext, z } from "../../node-api.js";
 
 export const serverTimeoutPort = z.number().optional().describe("Milliseconds to wait for an answer, at least 1000");
-
-/** Trees often ask for Nav2's 10 or 20 ms, which healthy servers miss on a busy computer. */
-export function answerLimitMs(serverTimeout: number | undefined): number {
-  return Math.max(MIN_TIMEOUT_MS, serverTimeout ?? DEFAULT_TIMEOUT_MS);
-}
 
 /** Nav2's recoveries count themselves under this key, with no port. A port lets `check` and the palette show it. */
 export const recoveryCountPorts = {
@@ -19,17 +10,22 @@ export const recoveryCountPorts = {
     .meta({ defaultText: "{@number_recoveries}", description: "The count of recoveries, to which it adds one" }),
 };
 
-/** A port that names a plugin of the server. As in Nav2, a key that has no value reads as empty. */
+export function countRecovery({ number_recoveries = 0 }: Message, leaf: Pick<NodeContext, "write">): void {
+  leaf.write({ number_recoveries: Number(number_recoveries) + 1 });
+}
+
+/** A text that may be left out. As in Nav2, a key that has no value reads as empty. */
+export const optionalText = z.string().optional();
+
+/** A port that names a plugin of the server. */
 export function pluginPort(plugin: string): z.ZodOptional<z.ZodString> {
-  return z.string().optional().describe(`Nav2's ${plugin}, if it has several`);
+  return optionalText.describe(`Nav2's ${plugin}, if it has several`);
 }
 
 export const framePorts = {
-  global_frame: z.string().optional().describe("The parameter global_frame, unless given"),
-  robot_base_frame: z.string().optional().describe("The parameter robot_base_frame, unless given"),
+  global_frame: optionalText.describe("The parameter global_frame, unless given"),
+  robot_base_frame: optionalText.describe("The parameter robot_base_frame, unless given"),
 };
 
-/** Leaves out the fields of ports that a tree does not give, since an earlier release of Nav2 may not have them. */
-export function givenFields(message: Message): Message {
-  return Object.fromEntries(Object.entries(message).filter(([, value]) => value !== undefined));
-}
+/** An output. It takes lists as they are, where `posesPort` would add to them. */
+export const posesOutput = z.unknown().meta({ typeName: "poses" });

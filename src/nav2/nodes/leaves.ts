@@ -1,24 +1,31 @@
-import type { LeafDefinition } from "../../nodes/define-leaf.js";
-import { BackUp, DriveOnHeading, Spin, Wait } from "./behaviors.js";
-import { ClearEntireCostmap } from "./clear-entire-costmap.js";
-import { CancelControl, FollowPath } from "./controller.js";
-import { DistanceController } from "./distance-controller.js";
-import { GlobalUpdatedGoal, GoalUpdated, GoalUpdatedController } from "./goal-changes.js";
+import type { LeafDefinition } from "../../node-api.js";
+import { batteryNodes } from "./battery.js";
+import { behaviorNodes } from "./behaviors.js";
+import { controllerNodes } from "./controller.js";
+import { costmapNodes } from "./costmaps.js";
+import { goalChangeNodes } from "./goal-changes.js";
+import { goalListNodes } from "./goal-lists.js";
 import { GoalUpdater } from "./goal-updater.js";
-import { IsPathValid } from "./is-path-valid.js";
-import { PathExpiringTimer, PathLongerOnApproach } from "./path-changes.js";
-import { ComputePathThroughPoses, ComputePathToPose } from "./planner.js";
-import { WouldAControllerRecoveryHelp, WouldAPlannerRecoveryHelp } from "./recovery-conditions.js";
-import { RemovePassedGoals } from "./remove-passed-goals.js";
-import { ControllerSelector, PlannerSelector } from "./selectors.js";
-import { SpeedController } from "./speed-controller.js";
-import { TruncatePath } from "./truncate-path.js";
+import { motionNodes } from "./motion.js";
+import { pathChangeNodes } from "./path-changes.js";
+import { pathProgressNodes } from "./path-progress.js";
+import { pathValidityNodes } from "./path-validity.js";
+import { pathNodes } from "./paths.js";
+import { PauseResumeController } from "./pause-resume.js";
+import { plannerNodes } from "./planner.js";
+import { poseNodes } from "./poses.js";
+import { rateControllers } from "./rate-controllers.js";
+import { recoveryConditions } from "./recovery-conditions.js";
+import { routeNodes } from "./routes.js";
+import { selectorNodes } from "./selectors.js";
+import { switchNodes } from "./switches.js";
+import { taskNodes } from "./tasks.js";
+import { TimeExpired } from "./time-expired.js";
 
-/** The nodes of Nav2's stock trees, apart from the controls that need no ROS and are built into the engine. */
+/** Every node of Nav2 from Humble to Lyrical, apart from the controls that need no ROS and are built into the engine. */
 export const nav2Leaves: readonly LeafDefinition[] = [
-  ...[ComputePathToPose, ComputePathThroughPoses, IsPathValid, FollowPath, CancelControl],
-  ...[Spin, BackUp, DriveOnHeading, Wait, ClearEntireCostmap],
-  ...[ControllerSelector, PlannerSelector, WouldAControllerRecoveryHelp, WouldAPlannerRecoveryHelp],
-  ...[GoalUpdated, GlobalUpdatedGoal, GoalUpdatedController, GoalUpdater, RemovePassedGoals],
-  ...[DistanceController, SpeedController, PathExpiringTimer, PathLongerOnApproach, TruncatePath],
+  ...[plannerNodes, routeNodes, controllerNodes, behaviorNodes, taskNodes, costmapNodes, switchNodes].flat(),
+  ...[selectorNodes, recoveryConditions, pathValidityNodes, pathNodes, pathProgressNodes, pathChangeNodes].flat(),
+  ...[goalListNodes, goalChangeNodes, poseNodes, batteryNodes, motionNodes, rateControllers].flat(),
+  ...[GoalUpdater, TimeExpired, PauseResumeController],
 ];

@@ -1,106 +1,119 @@
-import { z } from "zod";
-import { noAccept } from "../../goals/failure-reason.js";
-import type { Ticket, Verdict } from "../../goals/ledger-entry.js";
-import { endingOf, feedbackReader } from "../../nodes/action-leaf.js";
-import { defineHostedLeaf, type LeafDefinition } from "../../nodes/define-leaf.js";
-import type { LeafHost } from "../../nodes/host.js";
-import type { Ending, HostedLeaf, Shape, Steps, Values } from "../../nodes/leaf.js";
-import type { Message } from "../../ros/message.js";
-import { NAV2_ERRORS } from "../releases.js";
-import { answerLimitMs, givenFields, recoveryCountPorts, serverTimeoutPort } from "./common-ports.js";
+import {
+  defineActionLeaf,
+  type FailureReason,
+  type GoalEnd,
+  type LeafDefinition,
+  type Message,
+  type NodeContext,
+  type Shape,
+  type Values,
+  z,
+} from "../../node-api.js";
+import { clientErrorCode, installedFields, NAV2_ERRORS } from "../releases.js";
+import { countRecovery, recoveryCountPorts, serverTimeoutPort } from "./common-ports.js";
+import { defineInstantLeaf } from "./instant-leaf.js";
+
+export interface Nav2Action {
+  readonly type: string;
+  readonly server: string;
+  /** Its `error_code` for a timeout. */
+  readonly timeoutCode: number;
+  readonly resource?: string;
+  readonly errorNames?: typeof NAV2_ERRORS;
+}
 
 interface Nav2ActionSpec<Inputs extends Shape> {
   readonly id: string;
   readonly description: string;
-  readonly type: string;
-  readonly server: string;
-  readonly resource?: string;
+  readonly action: Nav2Action;
+  readonly repeatable?: false;
   readonly inputs: Inputs;
   readonly outputs?: Shape;
-  toGoal(inputs: Values<Inputs>, host: LeafHost): Message;
-  /**
-   * Asked on every tick, and once more when the goal has succeeded. A goal that it gives takes the place of the one
-   * sent, with no cancel before it.
-   */
+  /** The optional ports that must have a value, given the others. Nav2 would send an empty pose: the map's origin. */
+  needs?(inputs: Values<Inputs>): readonly (keyof Inputs & string)[];
+  /** Fields that have no value, or that the installed release lacks, are left out. */
+  toGoal(inputs: Values<Inputs>, leaf: NodeContext): Message;
   update?(sent: Message, wanted: Message, hasSucceeded: boolean): Message | undefined;
   isRecovery?(inputs: Values<Inputs>): boolean;
+  succeedsOnAbort?(inputs: Values<Inputs>): boolean;
   onFeedback?(feedback: Message): Message;
-  /** The outputs at the end. There is no result after a failure or a halt. */
-  onEnd?(result: Message | undefined): Message;
+  /** The outputs at the end: `result` is a success's, and `answer` also an abort's. After a halt there is neither. */
+  onEnd?(result: Message | undefined, answer: Message | undefined): Message;
 }
 
 const errorPorts = {
   error_code_id: z.int().describe("The server's error code, or 0"),
   error_msg: z.string().describe("Why it failed, or empty"),
 };
+const acceptTimeoutPort = serverTimeoutPort.describe("Milliseconds to accept the goal, if more than accept_timeout");
+const unusedTimeoutPort = serverTimeoutPort.describe("Unused: the ledger sees the cancel through");
 
 /** Defines a leaf with the ports and the habits that all of Nav2's action leaves share. */
 export function defineNav2Action<Inputs extends Shape>(spec: Nav2ActionSpec<Inputs>): LeafDefinition {
+  const { type, server, resource, timeoutCode, errorNames = NAV2_ERRORS } = spec.action;
   const counted = spec.isRecovery && recoveryCountPorts;
-  const server_name = z.string().min(1).default(spec.server).describe("The action's name");
-  return defineHostedLeaf<Shape, Shape>({
+  const own = (inputs: Message): Values<Inputs> => inputs as Values<Inputs>;
+
+  /** Only a server or its release has codes to give. An earlier failure's must not be read as this one's. */
+  function errorCodeOf({ status, result, ending }: GoalEnd, leaf: NodeContext): number {
+    if (status === "aborted") return Number(result?.error_code ?? 0);
+    return ending === "SUCCESS" ? 0 : clientErrorCode(leaf, ending.code, timeoutCode);
+  }
+
+  return defineActionLeaf<Shape, Shape>({
     id: spec.id,
     description: spec.description,
-    inputs: { ...spec.inputs, server_name, server_timeout: serverTimeoutPort, ...counted },
+    action: { type, errorNames },
+    server,
+    resource,
+    repeatable: spec.repeatable,
+    inputs: { ...spec.inputs, server_timeout: acceptTimeoutPort, ...counted },
     outputs: { ...spec.outputs, ...errorPorts, ...counted },
-    create(leaf) {
-      leaf.action(spec.type, String(leaf.literal("server_name") ?? spec.server), spec.resource);
-      return () => runGoal(spec, leaf);
+    acceptTimeoutS: ({ server_timeout = 0 }) => Number(server_timeout) / 1000,
+    onStart(inputs, leaf) {
+      const missing = spec.needs?.(own(inputs)).find((port) => inputs[port] === undefined);
+      if (missing) return noValue(missing);
+      if (spec.isRecovery?.(own(inputs)) && !leaf.isResumed) countRecovery(inputs, leaf);
+      return undefined;
+    },
+    toGoal: (inputs, _now, _robot, leaf) => installedFields(leaf, `${type}_Goal`, spec.toGoal(own(inputs), leaf)),
+    update: spec.update,
+    onFeedback: spec.onFeedback,
+    succeedIf: () => true,
+    onEnd(end, leaf) {
+      leaf.write(spec.onEnd?.(end?.status === "succeeded" ? end.result : undefined, end?.result) ?? {});
+      // As in Nav2, a goal that the tree's own Cancel node ends is a success. One that a stranger cancels is not.
+      if (
+        end === undefined ||
+        end.ending === "SUCCESS" ||
+        (end.status === "failed" && end.ending.code === "CANCELED")
+      ) {
+        leaf.write({ error_code_id: 0, error_msg: "" });
+        return "SUCCESS";
+      }
+      leaf.write({ error_code_id: errorCodeOf(end, leaf), error_msg: end.ending.message });
+      return end.status === "aborted" && spec.succeedsOnAbort?.(own(leaf.read())) ? "SUCCESS" : end.ending;
     },
   });
 }
 
-type SharedInputs = { server_name: string; server_timeout?: number; number_recoveries?: number };
-
-function* runGoal<Inputs extends Shape>(spec: Nav2ActionSpec<Inputs>, leaf: HostedLeaf<Shape, Shape>): Steps {
-  const { host } = leaf;
-  const read = (): Values<Inputs> & SharedInputs => leaf.read() as Values<Inputs> & SharedInputs;
-  const inputs = read();
-  const client = leaf.action(spec.type, inputs.server_name, spec.resource);
-  const limitMs = answerLimitMs(inputs.server_timeout);
-  const follow = (ticket: Ticket): (() => void) =>
-    feedbackReader(ticket, (feedback) => leaf.write(spec.onFeedback?.(feedback) ?? {}));
-  if (spec.isRecovery?.(inputs)) leaf.write({ number_recoveries: (inputs.number_recoveries ?? 0) + 1 });
-
-  let sent = givenFields(spec.toGoal(inputs, host));
-  let ticket = client.send(sent);
-  let readFeedback = follow(ticket);
-  let verdict: Verdict | undefined;
-  try {
-    while (verdict === undefined) {
-      yield;
-      readFeedback();
-      verdict = ticket.verdict;
-      const { state, sinceMs } = ticket.goal;
-      if (state === "sent" && host.steadyMs - sinceMs >= limitMs) {
-        verdict = { status: "failed", trouble: noAccept(client.name, limitMs) };
-      }
-      // One update is in flight at a time, and the latest wins.
-      const hasSucceeded = verdict?.status === "succeeded";
-      if (state !== "active" && !hasSucceeded) continue;
-      const update = spec.update?.(sent, givenFields(spec.toGoal(read(), host)), hasSucceeded);
-      if (update === undefined) continue;
-      verdict = undefined;
-      sent = update;
-      ticket = client.send(update, ticket);
-      readFeedback = follow(ticket);
-    }
-  } finally {
-    leaf.write(spec.onEnd?.(verdict?.status === "succeeded" ? verdict.result : undefined) ?? {});
-    if (verdict === undefined) leaf.write({ error_code_id: 0, error_msg: "" });
-  }
-  const ending = nav2Ending(client.name, verdict);
-  leaf.write({ error_code_id: errorCodeOf(verdict), error_msg: ending === "SUCCESS" ? "" : ending.message });
-  return ending;
+function noValue(port: string): FailureReason {
+  return { code: "BAD_INPUT", message: `port "${port}": it has no value, and the node's other ports ask for one.` };
 }
 
-/** As in Nav2, a goal that the tree's own CancelControl ends is a success. One that a stranger cancels is not. */
-function nav2Ending(server: string, verdict: Verdict): Ending {
-  if (verdict.status === "failed" && verdict.trouble.code === "CANCELED") return "SUCCESS";
-  return endingOf(server, verdict, NAV2_ERRORS);
-}
-
-/** Only the server has codes to give. Where it gave none, an earlier failure's must not be read as this one's. */
-function errorCodeOf(verdict: Verdict): number {
-  return verdict.status === "aborted" ? Number(verdict.result.error_code ?? 0) : 0;
+/** Defines the leaf that cancels an action. */
+export function defineCancel(id: string, { type, server }: Nav2Action): LeafDefinition {
+  return defineInstantLeaf({
+    id,
+    description: `Cancels this node's goals on ${server}, and never another client's.`,
+    inputs: {
+      server_name: z.string().min(1).default(server).describe("The action's name"),
+      server_timeout: unusedTimeoutPort,
+    },
+    setup: (leaf) => leaf.action(type, leaf.literal("server_name") ?? server),
+    run({ server_name }, leaf) {
+      leaf.action(type, server_name).cancelGoals();
+      return "SUCCESS";
+    },
+  });
 }

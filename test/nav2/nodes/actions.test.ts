@@ -151,12 +151,12 @@ describe("on a controller that another client also uses", () => {
   }
 
   it("an update that is accepted too late leaves neither goal running", () => {
-    const { graph, server, node, expectOnlyStrangers } = share(`<FollowPath path="{path}" server_timeout="1000"/>`);
+    const { graph, server, node, expectOnlyStrangers } = share(`<FollowPath path="{path}" server_timeout="10"/>`);
     node.until(() => server.live.length === 2);
     graph.advance(100);
     graph.freeze(server.nodeName);
     node.runtime.runs.write([["path", pathThrough(0, 8)]]);
-    graph.advance(1500);
+    graph.advance(2500);
     expect(node.runtime.status.reason.code).toBe("NO_ACCEPT");
     graph.thaw(server.nodeName);
     graph.advance(500);

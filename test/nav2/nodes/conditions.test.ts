@@ -41,6 +41,8 @@ describe("Nav2's conditions", () => {
   it.each([
     ["WouldAControllerRecoveryHelp", [100, 104, 105, 106], [0, 101, 102, 103, 107, 208, null]],
     ["WouldAPlannerRecoveryHelp", [200, 207, 208, 300, 307, 308], [0, 201, 204, 206, 309, 104, null]],
+    ["WouldARouteRecoveryHelp", [400, 404, 405], [0, 401, 402, 403, 406, 407]],
+    ["WouldASmootherRecoveryHelp", [500, 502, 503, 504], [0, 501, 505]],
   ])("%s knows its codes", (id, helped, others) => {
     const helps = (code) => outcomeOf(`<${id} error_code="{code}"/>`, { code }) === "succeeded";
     expect([...helped, ...others].filter(helps)).toEqual(helped);
@@ -191,7 +193,7 @@ describe("RoundRobin", () => {
   });
 
   it.each([
-    [{ path: {} }, "true"],
+    [{ progress_checker_id: {} }, "true"],
     [{ path: {}, path_handler_id: {} }, "false"],
   ])("wraps around by default as the installed Nav2 does", (fields, wraps) => {
     expect(installedRoundRobin(() => ({ fields })).ports.wrap_around.defaultText).toBe(wraps);
