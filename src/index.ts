@@ -89,6 +89,7 @@ function hostWithoutRos(clock: Clock): LeafHost {
     throw new EndpointError("a leaf of this tree uses ROS, which loadTree does not start: run it with bt-bridge run");
   }
   return {
+    unsavedFromMs: Infinity,
     robot: {
       globalFrame: "map",
       robotBaseFrame: "base_link",

@@ -58,6 +58,10 @@ export function defineEventLeaf<
             queue.dropUnwanted();
             for (const message of queue.messages) {
               if (passed.has(message)) continue;
+              if (queue.awaitsSave(message, host.unsavedFromMs)) {
+                leaf.wakeAt(leaf.elapsedS);
+                break;
+              }
               const inputs = leaf.read();
               // Marked first, so that a message which makes the leaf throw does not do so in every later run.
               passed.add(message);

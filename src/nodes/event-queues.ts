@@ -20,6 +20,8 @@ export class EventQueue implements SavedQueue {
   /** How many are kept while no leaf waits. */
   limit = 0;
   readonly #waiters = new Set<Waiter>();
+  /** On the steady clock. */
+  readonly #arrivals = new WeakMap<Message, number>();
 
   constructor(
     readonly leaf: string,
@@ -27,12 +29,19 @@ export class EventQueue implements SavedQueue {
   ) {}
 
   /** False if there is no room, for a message that somebody wants. */
-  add(message: Message): boolean {
+  add(message: Message, nowMs: number): boolean {
     const room = this.limit + (this.#waiters.size > 0 ? BURST : 0);
     if (this.messages.length >= room) return room === 0;
     // A copy, since messages are told apart by identity.
-    this.messages = [...this.messages, { ...message }];
+    const copy = { ...message };
+    this.messages = [...this.messages, copy];
+    this.#arrivals.set(copy, nowMs);
     return true;
+  }
+
+  /** Whether a crash could still lose the message. A tree that has seen one can then be sure of keeping it. */
+  awaitsSave(message: Message, unsavedFromMs: number): boolean {
+    return this.limit > 0 && (this.#arrivals.get(message) ?? -Infinity) >= unsavedFromMs;
   }
 
   remove(message: Message): void {
@@ -97,7 +106,7 @@ export class EventQueues {
     this.#queues.set(key, queue);
     this.#host.listen(topic, (message, isStored) => {
       if (isStored) return;
-      dropped = queue.add(message) ? 0 : dropped + 1;
+      dropped = queue.add(message, this.#host.steadyMs) ? 0 : dropped + 1;
       // The 1st, 2nd, 4th and so on in a row, so that a flood does not become one in the log.
       if (dropped === 0 || !Number.isInteger(Math.log2(dropped))) return;
       const lost = dropped === 1 ? "a message" : `${dropped} messages in a row`;

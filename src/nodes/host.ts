@@ -68,6 +68,8 @@ export interface SharedContext {
 
 /** What the runtime gives to nodes. Nothing here blocks, and nothing leaves before the tick is over. */
 export interface LeafHost extends SharedContext {
+  /** What has happened since this steady time is not in `state_file` yet. */
+  readonly unsavedFromMs: number;
   readonly steadyMs: number;
   /** Between 0 and 1, and the same again in a replay. */
   random(): number;

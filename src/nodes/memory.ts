@@ -1,12 +1,12 @@
 /** Deeper than any message. */
 const MAX_DEPTH = 32;
 
-/** Throws unless a node's memory holds only what a ROS message or JSON can. */
-export function requirePlainData(memory: object): void {
-  const problem = findProblem(memory, 0);
+/** Throws unless the data, which `what` names, holds only what a ROS message or JSON can. */
+export function requirePlainData(data: unknown, what = "its memory"): void {
+  const problem = findProblem(data, 0);
   if (problem === undefined) return;
   throw new TypeError(
-    `its memory${problem}, which cannot be saved. Keep to numbers, texts, flags, lists and plain objects`,
+    `${what}${problem}, which cannot be saved. Keep to numbers, texts, flags, lists and plain objects`,
   );
 }
 

@@ -112,6 +112,10 @@ export class RunControl {
     return this.isPaused && this.#run !== undefined && this.#run.awaited.length > 0;
   }
 
+  get progress(): unknown[] {
+    return this.#run?.progress ?? [];
+  }
+
   /** Undefined unless a run is under way. */
   get position(): UnfinishedRun | undefined {
     if (this.id === null || !this.isUnderWay) return undefined;

@@ -51,6 +51,15 @@ export class Run {
     return { ...takePosition(this.tree), failures: this.failures, cause: this.#cause };
   }
 
+  /** The fields of what the running control nodes and decorators remember, such as a loop's count. */
+  get progress(): unknown[] {
+    const fields: unknown[] = [];
+    for (const { memory, children } of this.#running.keys()) {
+      if (memory !== undefined && children.length > 0) fields.push(...Object.values(memory));
+    }
+    return fields;
+  }
+
   /** The paths of the nodes that wait for an answer, during a pause or before the first tick after it. */
   get awaited(): string[] {
     return this.#awaited.map(({ path }) => path);

@@ -4,6 +4,7 @@
  */
 import { z } from "zod";
 import { messageOf } from "../../engine/thrown.js";
+import { requirePlainData } from "../../nodes/memory.js";
 import { fromJson, toJson } from "../json-codec.js";
 
 const FORMAT_VERSION = 1;
@@ -74,7 +75,7 @@ export function* encodeState({ run, ...others }: SavedState): Generator<string> 
   yield `${head.slice(0, -1)},"run":${stringify(rest).slice(0, -1)},"entries":[`;
   for (const [index, { value, ...about }] of entries.entries()) {
     yield `${index === 0 ? "" : ","}\n${stringify(about).slice(0, -1)}`;
-    if (value !== undefined) yield* encodeValue(value);
+    if (value !== undefined) yield* encodeValue(about.key, value);
     yield "}";
   }
   yield "]}}";
@@ -96,8 +97,9 @@ export function decodeState(text: string): SavedState {
   return data;
 }
 
-function* encodeValue(value: unknown): Generator<string> {
+function* encodeValue(key: string, value: unknown): Generator<string> {
   yield ',"value":';
+  requirePlainData(value, `the value of ${key}`);
   if (typeof value !== "object" || value === null) return yield stringify(value);
   const known = encoded.get(value);
   if (known) return yield* known;

@@ -1,13 +1,14 @@
-import type { NodeState } from "../../engine/status.js";
-import type { Failure, RuntimeEvent, StatusChange, StoreEvent } from "../events.js";
+import { eventQueues } from "../../nodes/event-queues.js";
+import type { Failure, RuntimeEvent, StoreEvent } from "../events.js";
 import { LoadError } from "../load-error.js";
 import type { Core, Part } from "../part.js";
 import type { CheckedTree } from "../tree-loader.js";
+import { ChangeWatch } from "./change-watch.js";
 import { decodeState, type SavedRun, StateFileError } from "./format.js";
 import { describeDifference, outlineLines } from "./outline.js";
 import type { StateStore } from "./store.js";
 
-/** How often the clock, counts and values of a running tree are saved while no node starts or ends. */
+/** How often the clock and the values of a running tree are saved while it stays in one place. */
 const PERIOD_MS = 1000;
 const SAVE_TIMEOUT_MS = 10_000;
 
@@ -18,18 +19,18 @@ export class StateKeeper implements Part {
   readonly #core: Core;
   readonly #store: StateStore | undefined;
   readonly #file: string;
+  readonly #changes: ChangeWatch;
   /** The saves that goals and calls wait for, oldest first. */
   readonly #awaited: { readonly number: number; readonly askedMs: number }[] = [];
   #saves = 0;
   #savedMs = -Infinity;
-  #savedMark = "";
   #hasRead = false;
-  #hasMoved = false;
 
   /** A replay has no store. */
   constructor(core: Core, store: StateStore | undefined) {
     this.#core = core;
     this.#store = store;
+    this.#changes = new ChangeWatch(core);
     this.#file = core.parameters.state_file;
   }
 
@@ -39,8 +40,7 @@ export class StateKeeper implements Part {
   }
 
   observe(event: RuntimeEvent): void {
-    if (event.kind === "changes") this.#hasMoved ||= this.#moves(event.changes);
-    else if (event.kind === "goal") this.#hasMoved ||= event.goal.state === "queued";
+    this.#changes.observe(event);
   }
 
   /** Call it in every step, before goals and calls leave. */
@@ -52,11 +52,9 @@ export class StateKeeper implements Part {
     }
     // The file belongs to the node that had this name first.
     if (!this.#hasRead || duplicates.seesDuplicate) return;
-    const isUrgent = this.#hasMoved || this.#mark !== this.#savedMark;
+    const isUrgent = this.#changes.take();
     const mayBeStale = runs.state === "running" || this.problem !== undefined;
     if (!isUrgent && !(mayBeStale && link.steadyMs - this.#savedMs >= PERIOD_MS)) return;
-    this.#hasMoved = false;
-    this.#savedMark = this.#mark;
     this.#savedMs = link.steadyMs;
     this.#saves += 1;
     if (isUrgent && this.problem === undefined) this.#awaited.push({ number: this.#saves, askedMs: link.steadyMs });
@@ -64,26 +62,7 @@ export class StateKeeper implements Part {
     if (this.#store === undefined) return;
     const position = runs.position;
     const run = position && { ...position, treeId: runs.tree.treeId, outline: outlineLines(runs.tree.root) };
-    this.#store.save(this.#saves, { node: link.nodeName, queues: [], run });
-  }
-
-  /** Differs after any change that the tree's own nodes did not make. */
-  get #mark(): string {
-    return `${this.#core.runs.outsideChanges}`;
-  }
-
-  /** A reactive node's guards change state on every tick, and end it as they began. */
-  #moves(changes: readonly StatusChange[]): boolean {
-    const before = new Map<number, NodeState>();
-    const after = new Map<number, NodeState>();
-    for (const { uid, previous, status } of changes) {
-      if (!before.has(uid)) before.set(uid, previous);
-      // It ended or was halted, even if it has started again since.
-      if (previous === "RUNNING" && before.get(uid) === "RUNNING") return true;
-      after.set(uid, status);
-    }
-    for (const [uid, status] of after) if (status !== before.get(uid)) return true;
-    return false;
+    this.#store.save(this.#saves, { node: link.nodeName, queues: link.shared(eventQueues).saved, run });
   }
 
   #hold(): void {
@@ -116,6 +95,7 @@ export class StateKeeper implements Part {
       } else if (parameters.autostart) {
         runs.start();
       }
+      link.shared(eventQueues).restore(state?.queues ?? []);
     } catch (error) {
       if (!(error instanceof StateFileError)) throw error;
       const message = `The state file ${this.#file} ${error.message}, so no run was resumed or started.`;
@@ -125,7 +105,7 @@ export class StateKeeper implements Part {
       this.#store?.setAside();
     }
     // A second node of this name, which will soon give way, must not write what it has read over something newer.
-    if (runs.state !== "waiting") this.#savedMark = this.#mark;
+    if (runs.state !== "waiting") this.#changes.take();
   }
 
   #treeOf({ treeId, outline }: SavedRun): CheckedTree {
