@@ -1,4 +1,5 @@
 # The leaves of trees/patrol.xml. Both battery leaves state the good case, so that silence and NaN fail them.
+# A level over 2 is in percent, as a TurtleBot 3 gives it. So is a min over 1.
 IsBatteryAbove:
   description: Succeeds while the battery is known to hold at least the fraction min of its charge.
   kind: topic
@@ -7,7 +8,7 @@ IsBatteryAbove:
   max_age: 5
   outputs: { level: percentage }
   ports: { min: 0.2 }
-  succeed_if: level >= min
+  succeed_if: level >= min && (level <= 2 || min > 1 || level >= min * 100)
 
 WaitForCharge:
   description: Runs until the battery is known to hold at least the fraction min of its charge.
@@ -19,7 +20,7 @@ WaitForCharge:
   timeout: 14400
   outputs: { level: percentage }
   ports: { min: 0.9 }
-  succeed_if: level >= min
+  succeed_if: level >= min && (level <= 2 || min > 1 || level >= min * 100)
 
 GoToDock:
   description: Has Nav2's docking server drive to a dock of its database, and dock there.

@@ -58,3 +58,40 @@ tests:
     expect:
       state: failed
       outcomes: { navigate_to_pose: [canceled] }
+
+  - name: a TurtleBot 3, whose percentage runs from 0 to 100, docks under 20 and leaves at 90
+    topics:
+      battery_state: { rate: 20, message: { percentage: 76.1 } }
+    timeline:
+      - { at: 5, topics: { battery_state: { message: { percentage: 19.4 } } } }
+      - { at: 15, topics: { battery_state: { message: { percentage: 89.4 } } } }
+      - { at: 30, topics: { battery_state: { message: { percentage: 90.6 } } } }
+    expect:
+      state: succeeded
+      seconds: { min: 92, max: 93 }
+      goals: { navigate_to_pose: 7, dock_robot: 1, undock_robot: 1 }
+
+  - name: a patrol that was stopped on its dock undocks before it drives again
+    timeline:
+      - { at: 2, topics: { battery_state: { message: { percentage: 0.1 } } } }
+      - { at: 10, topics: { battery_state: { message: { percentage: 0.5 } } } }
+      - { at: 12, stop: true }
+      - { at: 15, run: {} }
+    run_for: 16.5
+    expect:
+      outcomes: { navigate_to_pose: [canceled], dock_robot: [succeeded], undock_robot: [executing] }
+
+  - name: one that starts on its dock with a low battery charges first
+    blackboard: { on_dock: true }
+    topics:
+      battery_state: { message: { percentage: 0.1 } }
+    timeline: [{ at: 20, topics: { battery_state: { message: { percentage: 0.9 } } } }]
+    expect:
+      state: succeeded
+      seconds: { min: 82, max: 83 }
+      goals: { navigate_to_pose: 6, dock_robot: 0, undock_robot: 1 }
+
+  - name: a person who cancels a drive ends the patrol
+    actions:
+      navigate_to_pose: { outcome: canceled }
+    expect: { state: stopped, reason: CANCELED }

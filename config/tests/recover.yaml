@@ -43,3 +43,11 @@ tests:
     expect:
       failures: [AutoRecover TIMEOUT]
       outcomes: { backup: [canceled] }
+
+  - name: a person who cancels the recovery ends the run, and nobody is asked
+    actions:
+      backup: { outcome: canceled }
+    expect:
+      state: stopped
+      reason: CANCELED
+      calls: { request_assistance: 0 }
