@@ -45,6 +45,7 @@ def bridge(context: LaunchContext) -> list[Node]:
             package="bt_bridge",
             executable="bt_bridge",
             arguments=["run"],
+            ros_arguments=["--log-level", given["log_level"]] if given["log_level"] else None,
             namespace=given["namespace"],
             parameters=[params_file, {name: value for name, value in overrides.items() if value is not None}],
             # As in Nav2, each robot has its TF in its own namespace.
@@ -66,6 +67,7 @@ def generate_launch_description() -> LaunchDescription:
         ("use_sim_time", "", "Follow /clock"),
         ("autostart", "", "Start a run once the tree is loaded"),
         ("respawn", "false", "Start the node again if it dies. This turns autostart off"),
+        ("log_level", "", "debug, info, warn, error or fatal"),
     ]
     declared = [DeclareLaunchArgument(name, default_value=value, description=text) for name, value, text in arguments]
     # Without a scope, these empty defaults would replace those of any file included after this one, such as Nav2's.

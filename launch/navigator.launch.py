@@ -19,6 +19,7 @@ ARGUMENTS = {
     "params_file": "Your Nav2 parameter file, whole",
     "namespace": "The robot's namespace",
     "use_sim_time": "Follow /clock",
+    "log_level": "debug, info, warn, error or fatal",
 }
 
 
@@ -35,6 +36,11 @@ def as_ours(node: dict[str, Any]) -> dict[str, Any]:
         "output": "screen",
         "emulate_tty": True,
     }
+
+
+def log_level(context: LaunchContext) -> list[str] | None:
+    level = context.launch_configurations.get("log_level")
+    return ["--log-level", level] if level else None
 
 
 def is_nav2s(package: Any) -> bool:
@@ -63,6 +69,8 @@ def replace_bt_navigator() -> None:
                 parameters=component.parameters,
                 remappings=component.remappings,
                 condition=component.condition(),
+                # A component has the level of its container.
+                ros_arguments=log_level(context),
             )
             for component in self.navigators
         ]
@@ -111,7 +119,8 @@ def navigator(context: LaunchContext) -> list[Action]:
         parameters.append({"use_sim_time": ParameterValue(LaunchConfiguration("use_sim_time"), value_type=bool)})
     # As in Nav2, each robot has its TF in its own namespace.
     remappings = [("/tf", "tf"), ("/tf_static", "tf_static")]
-    return [Node(**as_ours({"namespace": given.get("namespace"), "parameters": parameters, "remappings": remappings}))]
+    node = as_ours({"namespace": given.get("namespace"), "parameters": parameters, "remappings": remappings})
+    return [Node(**node, ros_arguments=log_level(context))]
 
 
 def generate_launch_description() -> LaunchDescription:

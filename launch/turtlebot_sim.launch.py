@@ -54,7 +54,8 @@ def bridge(context: LaunchContext) -> list[GroupAction]:
     given = context.launch_configurations
     has_goal = given["goal"].lower() != NO_GOAL
     # Its default parameters load the navigation tree, and hold each run until bt_navigator is active.
-    arguments = {"use_sim_time": "true", "autostart": str(has_goal), "namespace": given.get("namespace", "")}
+    arguments = {"use_sim_time": "true", "autostart": str(has_goal)}
+    arguments |= {name: given.get(name, "") for name in ("namespace", "log_level")}
     return [
         GroupAction(
             [

@@ -91,6 +91,13 @@ describe.concurrent("ros2 launch", () => {
     expect(child.stdout).not.toContain("Run 1");
   });
 
+  it("passes log_level on to the node", async ({ rig }) => {
+    rig.file("p.yaml", section("/**", { tree: rig.file("tree.xml", TREE), on_finish: "exit", tick_rate: 5 }));
+    const { stdout } = await run(rig, sourcing("plain", ...LAUNCH, "params_file:=p.yaml", "log_level:=warn"));
+    expect(stdout).toContain('"tick_rate" is unknown');
+    expect(stdout).not.toContain("Loaded ");
+  });
+
   it.for([
     ["params_file:=missing.yaml", "params_file:=missing.yaml is not a file"],
     ["autostart:=maybe", "autostart:=maybe is neither true nor false"],

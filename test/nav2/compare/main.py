@@ -1,106 +1,22 @@
 """Gives the same goals to Nav2's bt_navigator and to bt_bridge in its place, and prints what each did.
 
-With Nav2 and a colcon build of bt_bridge sourced: test/ros/run.sh --exec python3 -B test/nav2/compare/main.py
+With Nav2 and a colcon build of bt_bridge sourced: test/ros/run.sh --exec python3 -B test/nav2/compare/main.py JOB
 """
 
+import argparse
 import itertools
 import math
-import os
-import re
-import signal
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-import rclpy
-from trial import Point, Trial, pose
+import cost
+from scenarios import START, WITH_OWN_TREES, WITH_STOCK_TREES, Scenario
+from stack import LAUNCHES, active_stack, pid_of
+from trial import Trial
 
-STACK = Path(__file__).with_name("stack.launch.py")
-LAUNCHES = {"bt_navigator": [str(STACK)], "bt_bridge": ["bt_bridge", "navigator.launch.py", f"stack:={STACK}"]}
-# The ends of a lane between two rows of pillars, a place in it, and the end of the next lane.
-START, GOAL, MIDWAY, ELSEWHERE = (-2.0, -0.55), (1.8, -0.55), (0.55, -0.55), (-0.55, 0.55)
-IDLE_S = 20
-
-
-def set_off(trial: Trial) -> None:
-    trial.commander.goToPose(pose(GOAL))
-    trial.until(lambda: trial.distance_to(START) > 0.7)
-
-
-def arrives(trial: Trial) -> Point:
-    set_off(trial)
-    return GOAL
-
-
-def replans(trial: Trial) -> Point:
-    set_off(trial)
-    trial.set_boxes(MIDWAY)
-
-    def has_arrived() -> bool:
-        if trial.distance_to(MIDWAY) < 0.4:
-            raise AssertionError("the robot drove into the box")
-        return trial.commander.isTaskComplete()
-
-    trial.until(has_arrived)
-    return GOAL
-
-
-def cover_goal(trial: Trial) -> None:
-    trial.set_boxes(GOAL, side=1.2)
-    trial.pause(2)
-    trial.commander.goToPose(pose(GOAL))
-
-
-def recovers(trial: Trial) -> Point:
-    cover_goal(trial)
-    trial.until(lambda: "wait" in trial.requests)
-    trial.set_boxes()
-    return GOAL
-
-
-def gives_up(trial: Trial) -> Point:
-    cover_goal(trial)
-    return GOAL
-
-
-def is_preempted(trial: Trial) -> Point:
-    set_off(trial)
-    trial.commander.goToPose(pose(ELSEWHERE))
-    return ELSEWHERE
-
-
-def is_cancelled(trial: Trial) -> Point:
-    set_off(trial)
-    trial.commander.cancelTask()
-    return GOAL
-
-
-def goes_through_poses(trial: Trial) -> Point:
-    trial.commander.goThroughPoses([pose(ELSEWHERE), pose(MIDWAY), pose(GOAL)])
-    return GOAL
-
-
-SCENARIOS = [arrives, replans, recovers, gives_up, is_preempted, is_cancelled, goes_through_poses]
-
-
-def usage(pid: int) -> tuple[float, int]:
-    """CPU seconds so far, and resident MB."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return seconds, round(int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20)
-
-
-def meter(pid: int) -> Callable[[], str]:
-    start_s, (start_cpu_s, _) = time.monotonic(), usage(pid)
-
-    def read() -> str:
-        seconds, (cpu_s, megabytes) = time.monotonic() - start_s, usage(pid)
-        return f"{seconds:.1f} s, {100 * (cpu_s - start_cpu_s) / seconds:.1f}% CPU, {megabytes} MB"
-
-    return read
+BRING_UPS = 50
 
 
 def shortened(requests: list[str]) -> str:
@@ -109,51 +25,64 @@ def shortened(requests: list[str]) -> str:
     return ", ".join(word if count == 1 else f"{word} ×{count}" for word, count in runs)
 
 
-def play(trial: Trial, scenario: Callable[[Trial], Point], pid: int) -> None:
+def play(trial: Trial, scenario: Scenario) -> tuple[object, ...]:
+    """Gives all that should not depend on the navigator."""
     commander = trial.commander
     trial.set_boxes()
     trial.place(START)
     commander.clearAllCostmaps()
     trial.place(START)
-    read_meter = meter(pid)
     goal = scenario(trial)
     trial.until(commander.isTaskComplete)
-    cost = read_meter()
     trial.pause(1)
     short = trial.distance_to(goal)
     trial.pause(1)
     if not math.isclose(short, trial.distance_to(goal), abs_tol=0.002):
         raise AssertionError("the robot still moves")
     result = commander.result_future.result().result
-    print(f"{scenario.__name__}: {commander.getResult().name}, code {result.error_code} {result.error_msg!r},", end=" ")
-    print(f"{commander.getFeedback().number_of_recoveries} recoveries, {short:.2f} m short, {cost}")
-    print(f"  {shortened(trial.requests)}", flush=True)
+    ending = commander.getResult().name, result.error_code, commander.getFeedback().number_of_recoveries
+    print("{}: {}, code {}, {} recoveries,".format(scenario.__name__, *ending), end=" ")
+    print(f"{short:.2f} m short {result.error_msg!r}\n  {shortened(trial.requests)}\n  {trial.verdicts}", flush=True)
+    return *ending, trial.requests, trial.verdicts
 
 
-def compare(name: str, log: Path) -> None:
-    with log.open("w") as output:
-        environment = {**os.environ, "PYTHONUNBUFFERED": "1"}
-        command = ["ros2", "launch", "--noninteractive", *LAUNCHES[name]]
-        launch = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
-    rclpy.init()
-    try:
-        trial = Trial()
-        trial.place(START)
-        trial.commander.waitUntilNav2Active(localizer="robot_localization")
-        pid = int(re.search(rf"\[{name}-\d+\]: process started with pid \[(\d+)\]", log.read_text())[1])
-        print(f"== {name}, logged in {log}")
-        for scenario in SCENARIOS:
-            play(trial, scenario, pid)
-        read_meter = meter(pid)
-        trial.pause(IDLE_S)
-        print(f"idle: {read_meter()}", flush=True)
-    finally:
-        launch.send_signal(signal.SIGINT)
-        launch.wait()
-        rclpy.try_shutdown()
+def play_all(scenarios: list[Scenario], is_composed: bool, logs: Path) -> list[str]:
+    """Gives the names of the scenarios in which the navigators differed."""
+    records = []
+    for navigator in LAUNCHES:
+        with active_stack(navigator, is_composed, logs / f"{navigator}.log") as trial:
+            print(f"== {navigator}")
+            records.append([play(trial, scenario) for scenario in scenarios])
+    return [scenario.__name__ for scenario, theirs, ours in zip(scenarios, *records, strict=True) if theirs != ours]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("job", choices=["stock-trees", "own-trees", "cost", "bring-ups"])
+    parser.add_argument("--composed", action="store_true", help="load Nav2's servers into one container")
+    given = parser.parse_args()
+    if given.job == "cost" and given.composed:
+        parser.error("in a container, bt_navigator has no cost of its own to read")
+    logs = Path(tempfile.mkdtemp(prefix="bt-bridge-compare-"))
+    print(f"The logs are in {logs}", flush=True)
+    if given.job == "stock-trees":
+        # How often these trees replan depends on how long the drive takes, so they are for reading.
+        play_all(WITH_STOCK_TREES, given.composed, logs)
+    elif given.job == "own-trees":
+        if differing := play_all(WITH_OWN_TREES, given.composed, logs):
+            sys.exit(f"The navigators differ in: {', '.join(differing)}")
+        print("The navigators agree.")
+    elif given.job == "cost":
+        for navigator in LAUNCHES:
+            log = logs / f"{navigator}.log"
+            with active_stack(navigator, False, log) as trial:
+                print(navigator, cost.measure(trial, pid_of(navigator, log)), flush=True)
+    else:
+        for number in range(1, BRING_UPS + 1):
+            start_s = time.monotonic()
+            with active_stack("bt_bridge", given.composed, logs / f"{number}.log"):
+                print(f"{number}: active after {time.monotonic() - start_s:.1f} s", flush=True)
 
 
 if __name__ == "__main__":
-    logs = Path(tempfile.mkdtemp(prefix="bt-bridge-compare-"))
-    for navigator in sys.argv[1:] or LAUNCHES:
-        compare(navigator, logs / f"{navigator}.log")
+    main()

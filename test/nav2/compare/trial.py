@@ -8,21 +8,27 @@ from collections.abc import Callable
 import rclpy
 from action_msgs.msg import GoalStatusArray
 from geometry_msgs.msg import PoseStamped
+from nav2_msgs.msg import BehaviorTreeLog
 from nav2_simple_commander.robot_navigator import BasicNavigator
 from nav_msgs.msg import OccupancyGrid
 from rcl_interfaces.msg import Log
 from rclpy.qos import qos_profile_action_status_default as LATCHED
 from rclpy.time import Time
+from sensor_msgs.msg import BatteryState
+from std_msgs.msg import String
 from tf2_ros import Buffer, TransformListener
 
 Point = tuple[float, float]
 ACTIONS = {
     "compute_path_to_pose": "plan",
     "compute_path_through_poses": "plan",
+    "smooth_path": "smooth",
     "follow_path": "follow",
     "spin": "spin",
     "wait": "wait",
     "backup": "backup",
+    "drive_on_heading": "drive",
+    "assisted_teleop": "teleop",
 }
 OCCUPIED = 100
 PATIENCE_S = 180
@@ -46,6 +52,13 @@ class Trial:
         self._since_ns = 0
         self._map_publisher = node.create_publisher(OccupancyGrid, "map", LATCHED)
         node.create_subscription(OccupancyGrid, "map", self._maps.append, LATCHED)
+        # How each node whose name starts with a small letter has ended, in order and without repeats.
+        self.verdicts: list[str] = []
+        self.battery = BatteryState()
+        battery_publisher = node.create_publisher(BatteryState, "battery_status", 10)
+        node.create_timer(0.2, lambda: battery_publisher.publish(self.battery))
+        self._selector = node.create_publisher(String, "goal_checker_selector", LATCHED)
+        node.create_subscription(BehaviorTreeLog, "behavior_tree_log", self._hear_tree, 1000)
         node.create_subscription(Log, "/rosout", self._hear_log, 1000)
         for action, word in ACTIONS.items():
             node.create_subscription(GoalStatusArray, f"{action}/_action/status", self._hear_goals(word), LATCHED)
@@ -58,9 +71,15 @@ class Trial:
         return hear
 
     def _hear_log(self, line: Log) -> None:
-        if "request to clear entirely" in line.msg:
+        if "request to clear" in line.msg:
             stamp = Time.from_msg(line.stamp).nanoseconds
             self._requests[stamp] = (stamp, "clear")
+
+    def _hear_tree(self, log: BehaviorTreeLog) -> None:
+        for change in log.event_log:
+            verdict = f"{change.node_name} {change.current_status}"
+            if verdict[0].islower() and verdict.endswith(("SUCCESS", "FAILURE")) and verdict not in self.verdicts:
+                self.verdicts.append(verdict)
 
     @property
     def requests(self) -> list[str]:
@@ -92,6 +111,10 @@ class Trial:
 
         self.until(try_once)
         self._since_ns = self.commander.get_clock().now().nanoseconds
+        self.verdicts = []
+
+    def select_goal_checker(self, name: str) -> None:
+        self._selector.publish(String(data=name))
 
     def set_boxes(self, *centres: Point, side: float = 0.4) -> None:
         """The boxes are in the map alone, so the planner sees them, and the simulator's lidar does not."""
