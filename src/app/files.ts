@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { getSystemErrorMap } from "node:util";
@@ -24,6 +24,14 @@ export function writeText(file: string, text: string): void {
   }
 }
 
+function listFolder(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    throw new UserError(`cannot read ${folder}: ${describeFileError(error)}`);
+  }
+}
+
 export function describeFileError(error: unknown): string {
   const { code, errno, message } = error as NodeJS.ErrnoException;
   if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is not UTF-8 text. Save it as UTF-8";
@@ -39,6 +47,7 @@ export function shippedFile(relativePath: string): string {
 /** The disk and the ament index, as the tree loader sees them. */
 export const treeFiles = {
   read: readText,
+  list: listFolder,
   packageShare: (name: string): string | undefined =>
     (process.env.AMENT_PREFIX_PATH ?? "")
       .split(delimiter)

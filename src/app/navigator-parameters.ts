@@ -37,7 +37,8 @@ export function translateNav2(
 ): { values: Record<string, unknown>; warnings: string[] } {
   const served = nav2.navigators.map((id) => ({ id, action: actionOf(id, given[`${id}.plugin`]) }));
   const watched = served.find(({ id }) => given[`${id}.enable_groot_monitoring`] === true);
-  const treeOf = (name: keyof typeof STOCK_TREES): string => nav2[name] || stockTree(name, files);
+  const stock = stockFolder(files);
+  const treeOf = (name: keyof typeof STOCK_TREES): string => nav2[name] || stockTree(name, stock);
   const navigators = [...new Set(served.flatMap(({ action }) => action ?? []))];
   // From Lyrical on, each navigator names its own keys.
   const keys = served
@@ -53,6 +54,7 @@ export function translateNav2(
       : "",
   };
   const values = {
+    bt_search_directories: stock,
     tick_rate_hz: 1000 / nav2.bt_loop_duration,
     groot2_port: watched?.action && (given[`${watched.id}.groot_server_port`] ?? GROOT_PORTS[watched.action]),
     ...given,
@@ -96,9 +98,13 @@ function actionOf(id: string, plugin: unknown): (typeof NAVIGATORS)[number] | un
   );
 }
 
-function stockTree(parameter: keyof typeof STOCK_TREES, files: TreeFiles): string {
+function stockFolder(files: TreeFiles): string | undefined {
   const share = files.packageShare("nav2_bt_navigator");
-  if (share !== undefined) return `${share}/behavior_trees/${STOCK_TREES[parameter]}`;
+  return share && `${share}/behavior_trees`;
+}
+
+function stockTree(parameter: keyof typeof STOCK_TREES, folder: string | undefined): string {
+  if (folder !== undefined) return `${folder}/${STOCK_TREES[parameter]}`;
   throw new UserError(
     `the default trees come from the package nav2_bt_navigator, which is not installed. Install it, or set "${parameter}"`,
   );

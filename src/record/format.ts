@@ -61,7 +61,7 @@ export const CHANNELS = {
     plugins: z.array(z.object({ file: z.string(), sha256: z.string() })),
   }),
   answer: z.object({
-    query: z.enum(["resolve", "describe", "open", "read", "packageShare"]),
+    query: z.enum(["resolve", "describe", "open", "read", "packageShare", "list"]),
     about: z.string(),
     text: z.string().optional(),
     schema: anyObject.optional(),

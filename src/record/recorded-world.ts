@@ -34,6 +34,10 @@ export class RecordedWorld implements Transport, TreeFiles {
     return this.#recall("packageShare", name, Error)?.text;
   }
 
+  list(folder: string): string[] {
+    return JSON.parse(this.#recall("list", folder, Error)?.text ?? "[]");
+  }
+
   resolve(name: string): string {
     return this.#recall("resolve", name, EndpointError)?.text ?? expandName(this.nodeName, name);
   }

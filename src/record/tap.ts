@@ -45,6 +45,7 @@ export function tap({ transport, files }: World, setup: Setup, record: (message:
     files: {
       read: (path) => ask("read", path, () => files.read(path)),
       packageShare: (name) => ask("packageShare", name, () => files.packageShare(name)),
+      list: (folder) => JSON.parse(ask("list", folder, () => JSON.stringify(files.list?.(folder) ?? []))),
     },
     transport: {
       nodeName: transport.nodeName,

@@ -10,6 +10,7 @@ export const names = z
 export const parametersSchema = z.object({
   tree: z.string("expected the path of an XML file").min(1),
   main_tree: z.string().default(""),
+  bt_search_directories: names.default([]),
   tree_format: z.literal([0, 3, 4]).default(0),
   tick_rate_hz: z.number().min(0.01).max(1000).default(50),
   accept_timeout: z

@@ -12,6 +12,7 @@ import type { LeafDefinition } from "../nodes/define-leaf.js";
 import type { Transport } from "../ros/transport.js";
 import { type Diagnostic, formatDiagnostic, quoted } from "../xml/diagnostic.js";
 import type { TreeFiles } from "../xml/tree-files.js";
+import { type TreeSearch, treeSearch } from "../xml/tree-search.js";
 import type { Emit, NodeOutline } from "./events.js";
 import { LoadError } from "./load-error.js";
 import type { Parameters } from "./parameters.js";
@@ -28,6 +29,8 @@ export type LeafSource = (world: { readonly files: TreeFiles; readonly describe:
 
 /** A checked tree whose endpoints are open. */
 export interface CheckedTree {
+  /** What it was asked for by: its file, or its ID. */
+  readonly name: string;
   readonly file: string;
   readonly treeId: string;
   readonly root: NodeOutline;
@@ -56,11 +59,17 @@ export interface LoaderOptions {
   readonly knownKeys: readonly string[];
 }
 
-/** Reads a file and loads its main tree, or the one named. Throws a `LoadError`. */
-export function loadTreeFile(file: string, treeId: string | undefined, options: LoaderOptions): CheckedTree {
+/**
+ * Reads a file and loads its main tree, or the one named. As in Nav2, `name` may also be the ID of a tree in
+ * `bt_search_directories`. Throws a `LoadError`.
+ */
+export function loadTreeFile(name: string, treeId: string | undefined, options: LoaderOptions): CheckedTree {
   const { link, parameters, emit, knownKeys } = options;
   const { enums } = parameters;
   const files = remembering(options.files);
+  const folders = parameters.bt_search_directories;
+  const search = folders.length > 0 ? treeSearch(folders, files) : undefined;
+  const { file, id } = locate(name, files, search);
   const declared = attempt(() => options.leaves({ files, describe: (type) => link.describe(type) }));
   const models = declared.leaves;
   const manifests = models.map((leaf) => ({ ...leaf, create: (setup: NodeSetup) => leaf.create(setup, link) }));
@@ -80,6 +89,7 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
       loadSpec(text, {
         file,
         files,
+        search,
         models,
         mainTree,
         knownKeys,
@@ -98,7 +108,17 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
     checked.reads ??= keysRead(spec, treeId, models);
     const { reads } = checked;
     const sibling = (id: string): CheckedTree => loadSibling(id, spec);
-    const loaded = { file, treeId, root: outline(trial.root), needs, loadedMs: link.steadyMs, reads, build, sibling };
+    const loaded = {
+      name,
+      file,
+      treeId,
+      root: outline(trial.root),
+      needs,
+      loadedMs: link.steadyMs,
+      reads,
+      build,
+      sibling,
+    };
     siblings.set(treeId, loaded);
     return loaded;
   }
@@ -118,7 +138,20 @@ export function loadTreeFile(file: string, treeId: string | undefined, options: 
   }
 
   accept(declared.diagnostics);
-  return load(treeId);
+  return load(treeId ?? id);
+}
+
+/** A file of that name wins over an ID. */
+function locate(name: string, files: TreeFiles, search: TreeSearch | undefined): { file: string; id?: string } {
+  if (search === undefined || name.endsWith(".xml")) return { file: name };
+  try {
+    files.read(name);
+    return { file: name };
+  } catch (error) {
+    const found = search(name);
+    if ("problem" in found) throw new LoadError(`${messageOf(error)}. ${found.problem}`);
+    return { file: found.file, id: name };
+  }
 }
 
 function attempt<Result>(work: () => Result): Result {
@@ -139,6 +172,7 @@ export function remembering(files: TreeFiles): TreeFiles {
       return text;
     },
     packageShare: (name) => files.packageShare(name),
+    list: (folder) => files.list?.(folder) ?? [],
   };
 }
 

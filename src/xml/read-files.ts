@@ -5,6 +5,7 @@ import { MAX_DEPTH } from "./limits.js";
 import { attributeOf, parseXml, type XmlElement } from "./parse-xml.js";
 import type { Report } from "./report.js";
 import { folderOf, resolvePath, type TreeFiles } from "./tree-files.js";
+import { type TreeSearch, treeIdsOf } from "./tree-search.js";
 
 /** One parsed file of a document. */
 export interface TreeFile {
@@ -23,6 +24,8 @@ export interface ReadOptions {
   readonly assumedFormat?: TreeFormat | undefined;
   /** Without it, an `<include>` is an error. */
   readonly files?: TreeFiles | undefined;
+  /** Finds the subtrees that neither the file nor its includes have. */
+  readonly search?: TreeSearch | undefined;
 }
 
 /** Parses a file and all that it includes, each once. A file comes after its includes, so the given one is last. */
@@ -79,8 +82,31 @@ export function readFiles(text: string, options: ReadOptions, report: Report): T
     read(path, content, format);
   }
 
+  /** The list grows as it is walked, since a file that was found can call further subtrees. */
+  function readSubtrees(search: TreeSearch, files: TreeFiles): void {
+    const isRead = (id: string): boolean => parsed.some(({ root }) => treeIdsOf(root).includes(id));
+    for (const { root, format } of parsed) {
+      for (const call of root.children.filter(({ name }) => name === "BehaviorTree").flatMap(subtreeCalls)) {
+        const id = attributeOf(call, "ID")?.value;
+        if (!id || isRead(id)) continue;
+        const found = search(id);
+        if ("problem" in found) report.warn(call, "bad-include", found.problem, "<include> the file that has it");
+        else read(found.file, files.read(found.file), format);
+      }
+    }
+  }
+
   read(options.file ?? "<tree>", text, undefined);
+  if (options.search && options.files) {
+    const givenIndex = parsed.length - 1;
+    readSubtrees(options.search, options.files);
+    parsed.push(...parsed.splice(givenIndex, 1));
+  }
   return parsed;
+}
+
+function subtreeCalls(element: XmlElement): XmlElement[] {
+  return element.name === "SubTree" ? [element] : element.children.flatMap(subtreeCalls);
 }
 
 function includedPath(element: XmlElement, files: TreeFiles, report: Report): string | undefined {

@@ -4,6 +4,8 @@ export interface TreeFiles {
   read(path: string): string;
   /** The share folder of a ROS package, or undefined if it is not installed. */
   packageShare(name: string): string | undefined;
+  /** The names in a folder, sorted. Throws as `read` does. Without it, no tree is found by its ID. */
+  list?(folder: string): string[];
 }
 
 /** `path` as seen from `folder`, without `.` and `..` steps, so that one file has one name. */

@@ -84,6 +84,7 @@ function overlay(recorded: TreeFiles, parameters: NodeParameters, { tree, leaves
   }
   return {
     read: (path) => (isFromDisk(path) ? treeFiles : recorded).read(path),
+    list: (folder) => recorded.list?.(folder) ?? [],
     packageShare: (name) => recorded.packageShare(name) ?? (tree ? treeFiles.packageShare(name) : undefined),
   };
 }

@@ -34,7 +34,7 @@ export class Feedback {
     this.#core = core;
     this.#settings = settings;
     this.#action = action;
-    this.#startS = core.link.nowS;
+    this.#startS = core.link.monotonicS;
     this.#dueMs = core.link.steadyMs;
   }
 
@@ -54,7 +54,7 @@ export class Feedback {
     const canEstimate = speed > STANDSTILL_M_PER_S && remainingM > ARRIVED_M;
     return {
       current_pose: { header: { stamp: toStamp(link.nowS), frame_id: link.robot.globalFrame }, pose },
-      navigation_time: toStamp(Math.max(0, link.nowS - this.#startS)),
+      navigation_time: toStamp(link.monotonicS - this.#startS),
       estimated_time_remaining: toStamp(canEstimate ? remainingM / speed : 0),
       number_of_recoveries: recoveries,
       distance_remaining: remainingM,

@@ -49,7 +49,7 @@ export class GoalServer implements Part {
 
   /** Throws a `LoadError`. */
   loadDefaultTrees(afresh: boolean): void {
-    for (const action of this.#actions) action.load(action.fileOf(), this.#servers, afresh);
+    for (const action of this.#actions) action.load(action.treeOf(), this.#servers, afresh);
   }
 
   handle(event: RosEvent): void {
@@ -112,10 +112,10 @@ export class GoalServer implements Part {
   #take(action: NavigateAction, goalId: GoalId, goal: Message): Refusal | undefined {
     const { runs } = this.#core;
     const old = this.#current;
-    const file = action.fileOf(goal);
+    const name = action.treeOf(goal);
     if (old && old.action !== action) return busy(`on ${old.action.name}`);
-    if (old && old.tree.file !== file) return busy(`with the tree ${old.tree.file}`);
-    const tree = old?.tree ?? this.#load(action, file);
+    if (old && old.tree.name !== name) return busy(`with the tree ${old.tree.name}`);
+    const tree = old?.tree ?? this.#load(action, name);
     if ("code" in tree) return tree;
     const poses = action.place(goal);
     if ("code" in poses) return poses;
@@ -133,9 +133,9 @@ export class GoalServer implements Part {
     return undefined;
   }
 
-  #load(action: NavigateAction, file: string): CheckedTree | Refusal {
+  #load(action: NavigateAction, name: string): CheckedTree | Refusal {
     try {
-      return action.load(file, this.#servers);
+      return action.load(name, this.#servers);
     } catch (error) {
       if (error instanceof LoadError) return action.refusal("tree", error.message);
       throw error;
@@ -152,7 +152,7 @@ export class GoalServer implements Part {
 
   #runAgain(navigation: Navigation): void {
     const { goalId, action, feedback } = navigation;
-    const tree = this.#isActive() ? this.#load(action, navigation.tree.file) : { code: 0, message: INACTIVE };
+    const tree = this.#isActive() ? this.#load(action, navigation.tree.name) : { code: 0, message: INACTIVE };
     if (!("code" in tree)) {
       this.#start({ goalId, action, tree, feedback });
       return;

@@ -40,22 +40,22 @@ export class NavigateAction {
     this.name = core.link.open({ kind: "actionServer", type: this.type, name });
   }
 
-  /** The file of a goal's tree. With no goal, that of the default tree. */
-  fileOf(goal: Message = {}): string {
+  /** The file or the ID of a goal's tree. With no goal, that of the default tree. */
+  treeOf(goal: Message = {}): string {
     const byDefault = this.#isToPose ? this.#core.parameters.tree : this.#settings.default_nav_through_poses_bt_xml;
     return String(goal.behavior_tree || byDefault);
   }
 
   /** As in Nav2, a file is read again only after another has been used. Throws a `LoadError`. */
-  load(file: string, ownServers: readonly string[], afresh = this.#settings.always_reload_bt_xml): CheckedTree {
+  load(name: string, ownServers: readonly string[], afresh = this.#settings.always_reload_bt_xml): CheckedTree {
     const { main } = this.#core.runs;
     const kept = this.#kept?.main === main ? this.#kept.tree : main;
-    const treeId = file === main.file ? this.#core.parameters.main_tree || undefined : undefined;
-    const tree = kept.file === file && !afresh ? kept : this.#core.load(file, treeId, suppliedKeys(this.#settings));
-    const own = tree.needs.endpoints.find(({ kind, name }) => kind === "actionClient" && ownServers.includes(name));
+    const treeId = name === main.name ? this.#core.parameters.main_tree || undefined : undefined;
+    const tree = kept.name === name && !afresh ? kept : this.#core.load(name, treeId, suppliedKeys(this.#settings));
+    const own = tree.needs.endpoints.find((used) => used.kind === "actionClient" && ownServers.includes(used.name));
     if (own) {
       throw new LoadError(
-        `${file} sends goals to ${own.name}, which this node serves, so it would replace its own goal. ` +
+        `${tree.file} sends goals to ${own.name}, which this node serves, so it would replace its own goal. ` +
           "Use ComputePathToPose and FollowPath there, or run the tree in a second node.",
       );
     }

@@ -1,5 +1,5 @@
 import { MemoryGraph } from "../../../src/adapters/memory/graph.js";
-import { readText } from "../../../src/app/files.js";
+import { readText, treeFiles } from "../../../src/app/files.js";
 import { readParameters } from "../../../src/app/node-parameters.js";
 import { startRuntime } from "../../../src/app/start-runtime.js";
 import { poseAt, scriptedNav2 } from "./scripted-nav2.js";
@@ -32,7 +32,7 @@ export async function startNavigator({ parameters = {}, files: own = {}, active 
     transport: options.wrap?.(transport) ?? transport,
     parameters: readParameters(new Map(Object.entries(given)), undefined).parameters,
     settleMs: options.settleMs ?? 0,
-    files: { read: (path) => files[path] ?? readText(path), packageShare: () => undefined },
+    files: { read: (path) => files[path] ?? readText(path), list: treeFiles.list, packageShare: () => undefined },
     observers: [(event) => event.kind === "log" && event.level !== "info" && logs.push(event.message)],
   });
   const client = startClient(graph);
