@@ -34,7 +34,11 @@ export class FailedLoads {
       return text;
     };
     try {
-      return load({ read, packageShare: (name) => this.#files.packageShare(name) });
+      return load({
+        read,
+        packageShare: (name) => this.#files.packageShare(name),
+        list: (folder) => this.#files.list?.(folder) ?? [],
+      });
     } catch (error) {
       if (error instanceof LoadError) this.#failures.set(key, { error, texts, atMs: nowMs });
       throw error;
