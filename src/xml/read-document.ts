@@ -6,6 +6,7 @@ import { didYouMean } from "./did-you-mean.js";
 import { attributeOf, type XmlElement } from "./parse-xml.js";
 import { type ReadOptions, readFiles, type TreeFile } from "./read-files.js";
 import { type Place, Report } from "./report.js";
+import { treeIdsOf } from "./tree-search.js";
 
 export interface DocumentTree extends BehaviorSpec {
   /** The `<BehaviorTree>` element. */
@@ -71,8 +72,17 @@ export function readDocument(
 
   const place = (files.at(-1) as TreeFile).root;
   const main = attributeOf(place, "main_tree_to_execute");
-  const namedMain = main && { id: main.value, place: { source: place.source, offset: main.valueOffset } };
+  const namedMain = main
+    ? { id: main.value, place: { source: place.source, offset: main.valueOffset } }
+    : callerOfFound(files, place);
   return { place, trees, treeIds: new Set(elements.keys()), models, namedMain };
+}
+
+/** A tree that is alone in its document stays the main one when subtrees are found for it. */
+function callerOfFound(files: readonly TreeFile[], place: Place): TreeDocument["namedMain"] {
+  if (!files.some(({ isFound }) => isFound)) return undefined;
+  const [id, other] = files.filter(({ isFound }) => !isFound).flatMap(({ root }) => treeIdsOf(root));
+  return id !== undefined && other === undefined ? { id, place } : undefined;
 }
 
 /** Reads the models of a Groot palette, or of any tree file. */

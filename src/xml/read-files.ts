@@ -13,6 +13,8 @@ export interface TreeFile {
   readonly format: TreeFormat;
   /** Neither the file nor the caller said which format it is in. */
   readonly formatAssumed: boolean;
+  /** It was read for a subtree that was searched for, and so has no say in which tree is the main one. */
+  readonly isFound: boolean;
 }
 
 export interface ReadOptions {
@@ -33,6 +35,7 @@ export function readFiles(text: string, options: ReadOptions, report: Report): T
   const parsed: TreeFile[] = [];
   const done = new Set<string>();
   const chain: string[] = [];
+  let isFound = false;
 
   function read(file: string, content: string, includerFormat: TreeFormat | undefined): void {
     const root = parseXml({ file, text: content.replace(/^\ufeff+/, "") }, report);
@@ -43,7 +46,12 @@ export function readFiles(text: string, options: ReadOptions, report: Report): T
     chain.push(identity);
     for (const child of root.children) if (child.name === "include") include(child, format);
     chain.pop();
-    parsed.push({ root, format, formatAssumed: !options.format && attributeOf(root, "BTCPP_format") === undefined });
+    parsed.push({
+      root,
+      format,
+      isFound,
+      formatAssumed: !options.format && attributeOf(root, "BTCPP_format") === undefined,
+    });
   }
 
   function include(element: XmlElement, format: TreeFormat): void {
@@ -99,6 +107,7 @@ export function readFiles(text: string, options: ReadOptions, report: Report): T
   read(options.file ?? "<tree>", text, undefined);
   if (options.search && options.files) {
     const givenIndex = parsed.length - 1;
+    isFound = true;
     readSubtrees(options.search, options.files);
     parsed.push(...parsed.splice(givenIndex, 1));
   }
