@@ -117,6 +117,7 @@ function hostWithoutRos(clock: Clock): LeafHost {
     waitFor: needsRos,
     shared: needsRos,
     listen: needsRos,
+    subscriberTypes: needsRos,
     onClockJump: needsRos,
     latest: needsRos,
     publish: needsRos,

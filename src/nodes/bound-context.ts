@@ -74,6 +74,10 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     return guardedWork(this.treeNode.slot) !== undefined;
   }
 
+  subscriberTypes(name: string): readonly string[] | undefined {
+    return this.host.subscriberTypes(name);
+  }
+
   get monotonicS(): number {
     return this.host.monotonicS;
   }

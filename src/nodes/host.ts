@@ -60,6 +60,8 @@ export interface SharedContext {
   /** Holds runs back, for the first seconds after a load, while `missing` names something. */
   waitFor(missing: () => string | undefined): void;
   subscribe(type: string, name: string, options?: SubscriptionOptions): TopicReader;
+  /** The types with which a topic is subscribed to. The first call starts the search, and until that answers it is undefined. */
+  subscriberTypes(name: string): readonly string[] | undefined;
   /** Offers a service, for as long as the process lives. */
   serve(type: string, name: string, respond: (request: Message) => Message): void;
   /** Hears when simulated time jumps back, which makes every stamp so far meaningless. */

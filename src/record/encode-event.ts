@@ -72,6 +72,7 @@ export function actsOnRobot(event: RuntimeEvent & { kind: "command" }): boolean 
       return event.fromTree === true;
     case "requestResult":
     case "watchAction":
+    case "watchSubscribers":
     case "sendFeedback":
       return false;
   }

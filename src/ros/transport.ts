@@ -54,6 +54,8 @@ export type Command =
   | { readonly kind: "cancelGoal"; readonly server: string; readonly goalId: GoalId; readonly requestId: number }
   /** Starts `server` and `goalStatuses` events for an action of any type. An action client is always watched. */
   | { readonly kind: "watchAction"; readonly server: string }
+  /** Starts `subscribers` events for a topic, where the graph knows types. */
+  | { readonly kind: "watchSubscribers"; readonly topic: string }
   | { readonly kind: "callService"; readonly server: string; readonly requestId: number; readonly request: Message }
   | { readonly kind: "publish"; readonly topic: string; readonly message: Message }
   /** `isReport` marks an answer that only tells of the node, and so is no decision for a replay to compare. */
@@ -97,6 +99,8 @@ export type RosEvent =
       readonly server: string;
       readonly goals: readonly { readonly goalId: GoalId; readonly status: GoalStatus }[];
     }
+  /** The types with which a watched topic is subscribed to, at first and whenever they change. */
+  | { readonly kind: "subscribers"; readonly topic: string; readonly types: readonly string[] }
   /** Every action on the graph, whenever that list changes. */
   | { readonly kind: "actionsListed"; readonly servers: readonly string[] }
   | {

@@ -50,6 +50,7 @@ export class RosLink implements LeafHost {
   readonly #calls: ServiceCalls;
   readonly #fullNames = new Map<string, string>();
   readonly #watched = new Set<string>();
+  readonly #subscriberTypes = new Map<string, readonly string[] | undefined>();
   readonly #unsent = new Set<string>();
   readonly #latest = new Map<string, Heard>();
   readonly #listeners = new Map<string, Listener[]>();
@@ -114,6 +115,8 @@ export class RosLink implements LeafHost {
       const loss = this.discovery.update(event, this.steadyMs);
       if (loss) this.ledger.loseServer(event.server, loss, this.steadyMs);
       if (loss) this.#calls.loseServer(event.server);
+    } else if (event.kind === "subscribers") {
+      this.#subscriberTypes.set(event.topic, event.types);
     } else if (event.kind === "actionsListed") {
       // A goal left by a crash can be on any server, even one that this tree does not use.
       for (const server of event.servers) if (!this.#watched.has(server)) this.send({ kind: "watchAction", server });
@@ -177,6 +180,15 @@ export class RosLink implements LeafHost {
 
   waitFor(missing: () => string | undefined): void {
     this.#needs?.waits.push(missing);
+  }
+
+  subscriberTypes(name: string): readonly string[] | undefined {
+    const topic = this.#transport.resolve(name);
+    if (!this.#subscriberTypes.has(topic)) {
+      this.#subscriberTypes.set(topic, undefined);
+      this.send({ kind: "watchSubscribers", topic });
+    }
+    return this.#subscriberTypes.get(topic);
   }
 
   random(): number {

@@ -251,6 +251,9 @@ export class MemoryNode implements Transport, Peer {
         this.#request({ kind: "cancel", name, goalId, requestId });
         return;
       }
+      case "watchSubscribers":
+        // This graph matches endpoints by name alone, so it has no types to tell.
+        return;
       case "watchAction":
         this.#watch(command.server, "action");
         return;

@@ -22,6 +22,8 @@ export class GraphWatcher {
   readonly #reported = new Map<string, string>();
   readonly #lastUpMs = new Map<string, number>();
   readonly #counts = new Map<object, { readonly count: number; readonly sinceMs: number }>();
+  /** For each watched topic, the types that were last reported. */
+  readonly #subscriberTypes = new Map<string, string | undefined>();
   #listed = "";
   #nextGlanceMs = 0;
   #nextSurveyMs = 0;
@@ -41,6 +43,7 @@ export class GraphWatcher {
     if (isSurvey) {
       if (nowMs - this.#startedMs > SURVEY.settledAfterMs) this.#nextSurveyMs = nowMs + SURVEY.settledPeriodMs;
       this.#listActions();
+      this.#listSubscribers();
     }
     const { watches, actionClients, serviceClients, subscriptions } = this.#endpoints;
     for (const [server, watch] of watches) {
@@ -56,6 +59,11 @@ export class GraphWatcher {
       if (this.#isChanging(subscription, subscription.countPublishers(), nowMs) || isSurvey)
         subscription.matchPublishers();
     }
+  }
+
+  watchSubscribers(topic: string): void {
+    this.#subscriberTypes.set(topic, undefined);
+    this.#nextSurveyMs = 0;
   }
 
   checkAction(server: string): void {
@@ -87,6 +95,16 @@ export class GraphWatcher {
     if (state === (this.#reported.get(server) ?? "")) return;
     this.#reported.set(server, state);
     this.#emit({ kind: "server", server, up, instances });
+  }
+
+  #listSubscribers(): void {
+    for (const [topic, reported] of this.#subscriberTypes) {
+      const subscribers = this.#node.addon.getSubscriptionsInfoByTopic(this.#node.handle, topic, false);
+      const types = [...new Set(subscribers.map(({ topic_type }) => topic_type))].sort();
+      if (types.join() === reported) continue;
+      this.#subscriberTypes.set(topic, types.join());
+      this.#emit({ kind: "subscribers", topic, types });
+    }
   }
 
   #listActions(): void {

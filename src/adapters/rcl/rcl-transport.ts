@@ -122,6 +122,9 @@ export class RclTransport implements Transport {
       case "cancelGoal":
         opened(watches, command.server).cancel(command.goalId, command.requestId);
         break;
+      case "watchSubscribers":
+        this.#discovery.watchSubscribers(command.topic);
+        break;
       case "watchAction":
         this.#endpoints.watch(command.server);
         break;

@@ -80,6 +80,7 @@ export interface Addon {
 
   createPublisher(...call: [node: Handle, ...TypeName, topic: string, qos: Qos]): Handle;
   publishRawMessage(publisher: Handle, cdr: Buffer): void;
+  getSubscriptionsInfoByTopic(node: Handle, topic: string, noMangle: boolean): readonly { topic_type: string }[];
   getSubscriptionCount(publisher: Handle): number;
   createSubscription(...call: [node: Handle, ...TypeName, topic: string, options: { qos: Qos }]): Handle;
   getSubscriptionTopic(subscription: Handle): string;
