@@ -144,6 +144,16 @@ function defineProgram(rosArguments: readonly string[]): Command {
     });
 
   program
+    .command("extract <recording>")
+    .description("write a recorded run as a scenario that expects what happened")
+    .requiredOption("-o, --output <file>", "the test to write")
+    .option("--run <id>", "this run, and not the latest")
+    .option("--plugin <file>", "a JavaScript module that the recorded node had (repeatable)", repeated)
+    .action(async (recording, options) => {
+      process.exitCode = await (await import("./commands/extract.js")).extract(recording, options);
+    });
+
+  program
     .command("stats <recordings...>")
     .description("show each Fallback's success rates and durations, over files and folders")
     .option("--json", "print one JSON object")

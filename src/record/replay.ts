@@ -34,6 +34,8 @@ interface ReplayOptions {
   readonly start: (start: Start, world: RecordedWorld, observer: Observer) => Promise<Runtime>;
   /** An edited tree has other nodes, so it is judged only by what it does. */
   readonly isEdited: boolean;
+  /** Asked before each step. It ends the replay early. */
+  readonly isDone?: () => boolean;
 }
 
 /** Feeds the recorded inputs to a fresh runtime, up to the first step in which it decides otherwise. */
@@ -90,7 +92,7 @@ export async function replayRecording(recording: Recording, options: ReplayOptio
         continue;
       }
       endStep(runtime);
-      if (difference) break;
+      if (difference || options.isDone?.()) break;
       step = { seq: entry.seq, input: entry.input.kind };
       world.clocks = { rosNs: entry.rosNs, steadyMs: entry.steadyMs };
       runtime.step(entry.input);

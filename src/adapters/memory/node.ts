@@ -40,7 +40,7 @@ export class MemoryNode implements Transport, Peer {
   /** Replace it to refuse cancels, which a `Transport` alone cannot. */
   acceptsCancel: (goalId: GoalId) => boolean = () => true;
   /** Hears when a message has been put by for the next tick. */
-  onMessageHeld: (() => void) | undefined;
+  onMessageHeld: ((topic: string, message: Message) => void) | undefined;
   readonly #medium: Medium;
   readonly #executor = new Executor();
   readonly #discovery = new Discovery((event) => this.#emit(event));
@@ -213,7 +213,7 @@ export class MemoryNode implements Transport, Peer {
       case "message":
         if (this.#endpoints.get("subscription", name).delivery === "latest") {
           this.#latest.set(name, payload.message);
-          this.onMessageHeld?.();
+          this.onMessageHeld?.(name, payload.message);
         } else {
           this.#emit({
             kind: "message",

@@ -1,28 +1,13 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
-import { treeFiles } from "../../app/files.js";
-import { type NodeParameters, nodeParametersSchema } from "../../app/node-parameters.js";
-import { identifyPlugin } from "../../app/start-recording.js";
-import { startRuntime } from "../../app/start-runtime.js";
+import { type ReplayEdits, startReplay } from "../../app/start-replay.js";
 import { STOP_SIGNALS } from "../../app/stop-signals.js";
-import { UserError } from "../../app/user-error.js";
 import { VERSION } from "../../app/version.js";
-import type { Start } from "../../record/decode-message.js";
 import { findRecordings, type Recording } from "../../record/find-recordings.js";
 import { recordedEvents } from "../../record/recorded-events.js";
 import { type Difference, type ReplayResult, replayRecording } from "../../record/replay.js";
-import { LoadError } from "../../runtime/load-error.js";
-import { printable } from "../../xml/diagnostic.js";
-import type { TreeFiles } from "../../xml/tree-files.js";
 import { printLines } from "../print-lines.js";
 
-interface ReplayOptions {
-  /** Each of these two replaces what was recorded. */
-  readonly tree?: string;
-  readonly leaves?: readonly string[];
-  /** A recording may come from anyone, so no code is imported because it names it. */
-  readonly plugin?: readonly string[];
+interface ReplayOptions extends ReplayEdits {
   readonly json?: boolean;
   /** A port, where 0 is any free one. */
   readonly monitor?: number;
@@ -37,18 +22,8 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
   const notes: string[] = [];
   const result = await replayRecording(recording, {
     isEdited,
-    async start(start, world, observer) {
-      const { plugin = [], tree, leaves } = options;
-      notes.push(...comparePlugins(start.plugins, plugin));
-      const edits = { ...(tree !== undefined && { tree }), ...(leaves && { leaves }) };
-      const parameters = nodeParametersSchema.safeParse({ ...start.parameters, ...edits, plugins: plugin }).data;
-      if (!parameters) throw new UserError(`the parameters in ${file} cannot be used`);
-      const files = overlay(world, parameters, options);
-      const fresh = { transport: world, files, parameters, processId: header.process, settleMs: start.settleMs };
-      return startRuntime({ ...fresh, observers: [observer] }).catch((error) => {
-        throw error instanceof LoadError ? new LoadError([error.message, ...notes.map(printable)].join("\n")) : error;
-      });
-    },
+    start: async (start, world, observer) =>
+      (await startReplay({ file, header, start, world, observers: [observer], notes }, options)).runtime,
   });
   if (result.difference && header.version !== VERSION) {
     notes.push(`It was recorded by bt-bridge ${header.version}, and this is ${VERSION}.`);
@@ -74,31 +49,6 @@ async function show(recording: Recording, port: number): Promise<number> {
   await interrupted;
   await page.close();
   return 0;
-}
-
-/** A file that the user named comes from the disk, as does any that an edited tree includes, if it is there. */
-function overlay(recorded: TreeFiles, parameters: NodeParameters, { tree, leaves }: ReplayOptions): TreeFiles {
-  function isFromDisk(path: string): boolean {
-    if (parameters.leaves.includes(path)) return leaves !== undefined;
-    return tree !== undefined && (path === parameters.tree || existsSync(path));
-  }
-  return {
-    read: (path) => (isFromDisk(path) ? treeFiles : recorded).read(path),
-    list: (folder) => recorded.list?.(folder) ?? [],
-    packageShare: (name) => recorded.packageShare(name) ?? (tree ? treeFiles.packageShare(name) : undefined),
-  };
-}
-
-function comparePlugins(recorded: Start["plugins"], given: readonly string[]): string[] {
-  const present = given.map(identifyPlugin);
-  return recorded.flatMap(({ file, sha256 }) => {
-    if (present.some((plugin) => plugin.sha256 === sha256)) return [];
-    const namesake = present.find((plugin) => basename(plugin.file) === basename(file));
-    if (namesake) return [`The plugin ${namesake.file} has changed since the recording.`];
-    return [
-      `The recorded node had the plugin ${file} (SHA-256 ${sha256.slice(0, 12)}). Name it with --plugin to load it.`,
-    ];
-  });
 }
 
 function describeResult(file: string, result: ReplayResult, isEdited: boolean): string[] {

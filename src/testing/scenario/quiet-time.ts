@@ -1,8 +1,11 @@
 import type { MemoryGraph } from "../../adapters/memory/graph.js";
 import type { MemoryNode } from "../../adapters/memory/node.js";
 import type { Cancel } from "../../adapters/memory/scheduler.js";
+import { isSameData } from "../../engine/values.js";
+import type { Message } from "../../ros/message.js";
 import { type RosEvent, WATCHDOG_PERIOD_MS } from "../../ros/transport.js";
 import type { Runtime } from "../../runtime/runtime.js";
+import { toJson } from "./match.js";
 import type { Witness } from "./witness.js";
 
 /** Times are sums of floating-point numbers. A tick that comes early costs only itself. */
@@ -18,6 +21,10 @@ export class QuietTimeSkipper {
   readonly #runtime: () => Runtime;
   readonly #witness: Witness;
   readonly #startMs: number;
+  /** The last message of each topic, and the witness's revision when a repeat of it was seen to change nothing. */
+  readonly #streams = new Map<string, { message: Message; harmlessAt: number | undefined }>();
+  /** The topics whose repeat the next tick is the first to see. */
+  #onTrial: string[] = [];
   #periodMs = 0;
   #deliver: (event: RosEvent) => void = () => {};
   #tickedMs: number;
@@ -41,7 +48,7 @@ export class QuietTimeSkipper {
     this.#deliver = deliver;
     // The node's own timer would keep the full rate.
     this.#node.pace = () => {};
-    this.#node.onMessageHeld = () => this.#tickFrom(this.#graph.nowMs + 2 * ROUNDING_MS);
+    this.#node.onMessageHeld = (topic, message) => this.#onMessageHeld(topic, message);
     this.#node.listen((event) => {
       deliver(event);
       // Whatever comes with a tick is seen by it.
@@ -67,6 +74,31 @@ export class QuietTimeSkipper {
     );
   }
 
+  /** A repeat that needs no tick stays held, so the tick at which its topic would have gone stale sees the newest. */
+  #onMessageHeld(topic: string, message: Message): void {
+    const last = this.#streams.get(topic);
+    const isRepeat =
+      last !== undefined &&
+      !isSameData(last.message.header, message.header) &&
+      isSameData({ ...last.message, header: 0 }, { ...message, header: 0 });
+    const isHarmless = isRepeat && last.harmlessAt === this.#witness.revision;
+    this.#streams.set(topic, { message, harmlessAt: isHarmless ? last.harmlessAt : undefined });
+    if (isHarmless) return;
+    if (isRepeat) this.#onTrial.push(topic);
+    this.#tickFrom(this.#graph.nowMs + 2 * ROUNDING_MS);
+  }
+
+  #tick(): void {
+    const { revision } = this.#witness;
+    const memoryOf = (): string | undefined =>
+      this.#onTrial.length > 0 ? toJson(this.#runtime().runs.position?.nodes) : undefined;
+    const memory = memoryOf();
+    this.#node.tick();
+    const streams = this.#witness.revision === revision && memoryOf() === memory ? this.#onTrial : [];
+    for (const stream of streams.flatMap((topic) => this.#streams.get(topic) ?? [])) stream.harmlessAt = revision;
+    this.#onTrial = [];
+  }
+
   #tickFrom(fromMs: number): void {
     const dueMs = this.#onGrid(Math.max(fromMs, this.#tickedMs + 2 * ROUNDING_MS), this.#periodMs);
     this.#tickMs = Math.min(this.#tickMs, dueMs);
@@ -89,7 +121,7 @@ export class QuietTimeSkipper {
       this.#deliver({ kind: "watchdog" });
     }
     if (this.#tickMs === dueMs) {
-      this.#node.tick();
+      this.#tick();
       [this.#tickedMs, this.#tickMs] = [dueMs, Infinity];
     }
     this.#isFiring = false;

@@ -50,7 +50,7 @@ export function writeScenario(scenario: ScenarioText, comment: readonly string[]
   visit(document, (key, node, path) => {
     if (isCollection(node) && path.length > 1 && key !== "key") node.flow = toJson(node.toJSON()).length < FLOW_LENGTH;
   });
-  return document.toString({ lineWidth: LINE_WIDTH });
+  return document.toString({ lineWidth: LINE_WIDTH, blockQuote: "literal" });
 }
 
 function writeWorld(change: Change): object {

@@ -1,0 +1,118 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, relative, resolve } from "node:path";
+import { findTree, readText, shippedFile, writeText } from "../../app/files.js";
+import type { NodeParameters } from "../../app/node-parameters.js";
+import { openScenarioFile } from "../../app/scenario-file.js";
+import { startReplay } from "../../app/start-replay.js";
+import { UserError } from "../../app/user-error.js";
+import { toPose2D } from "../../geometry/pose.js";
+import { tfBuffer } from "../../geometry/tf-buffer.js";
+import { findRecordings } from "../../record/find-recordings.js";
+import { replayRecording } from "../../record/replay.js";
+import { chooseRun } from "../../record/runs.js";
+import type { Runtime } from "../../runtime/runtime.js";
+import { type PoseReader, RecordedRun } from "../../testing/extract/recorded-run.js";
+import { shorten } from "../../testing/extract/shorten.js";
+import { toScenario } from "../../testing/extract/to-scenario.js";
+import { judgeScenario } from "../../testing/scenario/judge-scenario.js";
+import type { Scenario } from "../../testing/scenario/read-scenarios.js";
+import { type ScenarioText, writeScenario } from "../../testing/scenario/write-scenario.js";
+import type { TreeFiles } from "../../xml/tree-files.js";
+import { printLines } from "../print-lines.js";
+import { requireNewFile } from "../scenario-paths.js";
+
+interface ExtractOptions {
+  readonly output: string;
+  readonly run?: string;
+  readonly plugin?: readonly string[];
+}
+
+/** To the centimetre, so that a robot that stands still has one pose. */
+const readPose: PoseReader = ({ link }) => {
+  const pose = link.shared(tfBuffer).robotPose();
+  if ("code" in pose) return null;
+  const { x, y, yawRad } = toPose2D(pose);
+  const short = (value: number): number => Number(value.toFixed(2)) + 0;
+  return { x: short(x), y: short(y), yaw: short(yawRad) };
+};
+
+/** Writes a recorded run as a scenario that expects what happened. Returns 1 if that scenario does not pass. */
+export async function extract(place: string, options: ExtractOptions): Promise<number> {
+  const { output, plugin = [] } = options;
+  requireNewFile(output, [place]);
+  const { chosen } = await chooseRun(await findRecordings([place]), options);
+  const [{ file, header }] = chosen.recording;
+  const run = new RecordedRun(chosen, readPose);
+  const notes: string[] = [];
+  let replayed: { runtime: Runtime; parameters: NodeParameters; files: TreeFiles } | undefined;
+  const { difference, gap } = await replayRecording(chosen.recording, {
+    isEdited: false,
+    isDone: () => run.isOver,
+    async start(start, world, observer) {
+      const observers = [observer, (event) => run.observe(event, replayed?.runtime)] satisfies (typeof observer)[];
+      replayed = { ...(await startReplay({ file, header, start, world, observers, notes }, { plugin })), files: world };
+      run.afterStep(replayed.runtime, false);
+      return replayed.runtime;
+    },
+  });
+  if (replayed === undefined || run.tree === undefined || run.startS === undefined || (difference && !run.ending)) {
+    const why = difference
+      ? `it does not replay. See "bt-bridge replay ${file}"`
+      : (gap ?? "it ended before its first tick");
+    throw new UserError([`run ${chosen.id} cannot be extracted: ${why}`, ...notes].join("\n"));
+  }
+  if (gap && !run.isOver) notes.push(`The rest of the run is not in the recording: ${gap}.`);
+
+  const { parameters, files } = replayed;
+  const namespace = header.node.slice(0, header.node.lastIndexOf("/") + 1);
+  const { tick_rate_hz, tree_format, global_frame, robot_base_frame, enums } = parameters;
+  const folder = dirname(resolve(output));
+  const reference = (path: string): string => {
+    const text = existsSync(path) ? readText(path) : undefined;
+    if (text !== files.read(path))
+      notes.push(
+        `${path} ${text === undefined ? "is not on this computer: copy it there, or correct the path in the test" : "has changed since the recording"}.`,
+      );
+    return relative(folder, path);
+  };
+  const treeFile = run.tree.file;
+  const isShipped =
+    findTree(basename(treeFile)) === shippedFile(`trees/${basename(treeFile)}`) &&
+    treeFile.endsWith(`config/trees/${basename(treeFile)}`);
+  if (!isShipped && !existsSync(treeFile))
+    notes.push(`${treeFile} is not on this computer, so the test holds its text.`);
+  const whole: ScenarioText = {
+    name: `run ${chosen.id} of ${basename(file)}`,
+    tree: isShipped ? basename(treeFile) : existsSync(treeFile) ? reference(treeFile) : files.read(treeFile),
+    leaves: parameters.leaves.map(reference),
+    plugins: plugin.map((path) => relative(folder, path)),
+    parameters: { main_tree: run.tree.treeId, tree_format, tick_rate_hz, global_frame, robot_base_frame },
+    enums,
+    ...toScenario(run, 1 / tick_rate_hz, namespace, notes),
+  };
+  const write = (scenario: ScenarioText): void =>
+    writeText(
+      output,
+      writeScenario(scenario, [`Extracted by bt-bridge from run ${chosen.id} of ${basename(file)}.`, ...notes]),
+    );
+
+  // What is tried is what a user's `test` would read, and it stays on the disk should the rest fail.
+  write(whole);
+  const first = await openScenarioFile(output);
+  write(
+    first.copyFor(
+      folder,
+      shorten(first.scenarios[0] as Scenario, (scenario) => first.play(scenario, true)),
+    ),
+  );
+  const { file: yaml, scenarios, play } = await openScenarioFile(output);
+  const result = judgeScenario(yaml, scenarios[0] as Scenario, play(scenarios[0] as Scenario));
+  const verdict = result.ok ? "It passes." : "It does not pass, since a scenario cannot play all that happened:";
+  printLines([
+    `Wrote run ${chosen.id} as the test ${output}. ${verdict}`,
+    ...result.notes.flatMap((note) => note.split("\n")).map((line) => `  ${line}`),
+    ...notes,
+    "It keeps only the fields and the changes that made a difference to this run.",
+  ]);
+  return result.ok ? 0 : 1;
+}
