@@ -115,6 +115,20 @@ describe("an enum", () => {
     expect(sent(rest, "", { describe: () => undefined })).toEqual({ mode: 9, other: 9 });
   });
 
+  it("of a message whose type is not known loads, and says what to do once it is needed", () => {
+    const graph = new MemoryGraph();
+    publisher(graph, "/mode")({ mode: 1 });
+    const yaml =
+      "Is: { kind: topic, type: lab/msg/Mode, name: mode, outputs: { now: mode }, succeed_if: now == PARKED }";
+    const node = startDeclared(yaml, "<Is/>", { graph, describe: () => undefined });
+    ending(node);
+    expect(node.runtime.status).toMatchObject({
+      state: "error",
+      reason: { message: expect.stringContaining("under enums") },
+    });
+    expect(said(declare(yaml.replace("PARKED", "PARKT")).diagnostics)).toEqual(["1 error unknown-port"]);
+  });
+
   it("that is misspelt is refused at load, with the one that was meant", () => {
     expect(() => sent("inputs: { to: mode }", 'to="DRIVNG"')).toThrow('did you mean "DRIVING"?');
   });
@@ -130,6 +144,17 @@ describe("an enum", () => {
       succeed_if: now == wanted && now <= DRIVING }`;
     expect(ending(startDeclared(yaml, `<Is ${attributes}/>`, { graph }))).toBe(expected);
   });
+});
+
+it("a 64-bit field gets every digit of a number in ~/run", () => {
+  const node = startDeclared(
+    "Say: { kind: publish, type: lab/msg/All, name: all, inputs: { n: big } }",
+    '<Say n="{id}"/>',
+  );
+  ending(node);
+  node.send("/bt_bridge/run", { data: '{"blackboard": {"id": 1766744000123456789}}' });
+  node.until(() => node.published("/all").length > 0);
+  expect(node.published("/all")).toMatchObject([{ big: 1766744000123456789n }]);
 });
 
 describe("qos", () => {

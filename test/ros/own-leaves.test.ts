@@ -66,6 +66,22 @@ describe.concurrent("a user's leaves, with the installed types", () => {
     expect((await until(() => lists[0])).data).toEqual([1, 1, 2]);
   });
 
+  it("reads a type's constants, names a topic by a port of its own, and publishes with its QoS", async ({ rig }) => {
+    const leaves = rig.file(
+      "leaves.yaml",
+      `IsFull: { kind: topic, type: sensor_msgs/BatteryState, name: "{pack}/battery", qos: { reliability: best_effort },
+  outputs: { status: power_supply_status }, succeed_if: status == POWER_SUPPLY_STATUS_FULL }
+Report: { kind: publish, type: sensor_msgs/NavSatFix, name: fix, qos: { durability: transient_local },
+  inputs: { status: status.status } }`,
+    );
+    const peer = rig.peer();
+    await peer.stream("left/battery", "sensor_msgs/msg/BatteryState", { power_supply_status: 4 });
+    const tree = '<Sequence><IsFull pack="left"/><Report status="STATUS_GBAS_FIX"/></Sequence>';
+    expect(await rig.bridge({ peer, tree, parameters: { leaves } }).finishes()).toMatchObject({ state: "succeeded" });
+    const fixes = await peer.echo("fix", "sensor_msgs/msg/NavSatFix", "latched");
+    expect((await until(() => fixes[0])).status.status).toBe(2);
+  });
+
   it("stops before any tick on a misspelt type and a misspelt field, naming both lines", async ({ rig }) => {
     const leaves = rig.file(
       "leaves.yaml",

@@ -3,12 +3,16 @@ import { indexKeys, withContainers } from "../../engine/fields.js";
 import { analyseScript } from "../../engine/script/analyse.js";
 import { compileScript, isTrue } from "../../engine/script/compile.js";
 import { type Expression, partsOf } from "../../engine/script/parse.js";
+import { TickError } from "../../engine/tick-error.js";
 import { showValue } from "../../engine/values.js";
 import { quoted } from "../../xml/diagnostic.js";
 import { suggest } from "../suggest.js";
 import type { Declaration } from "./declaration.js";
 import type { Mapping } from "./mapping.js";
 import type { YamlFile } from "./yaml-file.js";
+
+/** How ROS spells a message's constants. */
+const CONSTANT = /^[A-Z][A-Z\d_]*$/;
 
 /** True, or why not. It takes the values of the leaf's ports. */
 export type Condition = (values: Readonly<Record<string, unknown>>) => true | string;
@@ -40,14 +44,13 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
   const ports = [...mapping.outputs.map(({ port }) => port), ...Object.keys(mapping.inputs)];
   const enums = new Map(Object.entries(mapping.enums ?? {}).filter(([name]) => !ports.includes(name)));
   const names = namesIn(analysis.reads).filter((name) => !enums.has(name));
-  for (const name of names) {
+  // The type has a warning of its own, and the leaf may never run here.
+  const unverified = mapping.hasAnswerType ? [] : names.filter((name) => CONSTANT.test(name) && !ports.includes(name));
+  for (const name of names.filter((each) => !unverified.includes(each))) {
     const output = mapping.outputs.find(({ port }) => port === name);
     if (!ports.includes(name)) {
       const known = [...ports, ...enums.keys()];
-      const rule = /^[A-Z][A-Z\d_]+$/.test(name)
-        ? "a message's constants are known only where its type is installed: elsewhere, give the number under enums"
-        : "a field needs an output, and a text 'quotes'";
-      const fix = `${known.length > 0 ? `${suggest(name, known)}\n` : ""}${rule}`;
+      const fix = `${known.length > 0 ? `${suggest(name, known)}\n` : ""}a field needs an output, and a text 'quotes'`;
       file.error(placeOf(name), "unknown-port", `succeed_if reads ${quoted(name)}, which is not a port`, fix);
     } else if (
       isUsedWhole(name, analysis.statements[0] as Expression) &&
@@ -66,6 +69,11 @@ export function readCondition(file: YamlFile, leaf: Declaration, mapping: Mappin
   const scope = new Blackboard();
   const script = compileScript(text, scope, enums);
   return (values) => {
+    if (unverified.length > 0) {
+      throw new TickError(
+        `succeed_if reads ${unverified[0]}, and the constants of ${leaf.type} are not known here. Give its number under enums in ${file.name}`,
+      );
+    }
     for (const name of names) {
       if (values[name] === undefined) {
         return `there is no ${mapping.outputs.find(({ port }) => port === name)?.text ?? name}`;

@@ -82,6 +82,10 @@ export class Mapping {
     return tables.length === 0 ? undefined : Object.assign({}, ...tables);
   }
 
+  get hasAnswerType(): boolean {
+    return this.#parts.answer !== undefined;
+  }
+
   get outputPorts(): Shape {
     const schemaOf = ({ field, text }: Output): z.ZodType => {
       const isReal = typeof field?.type === "string" && field.type.startsWith("float") && !field.array;
