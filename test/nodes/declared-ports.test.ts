@@ -152,7 +152,7 @@ it("a 64-bit field gets every digit of a number in ~/run", () => {
     '<Say n="{id}"/>',
   );
   ending(node);
-  node.send("/bt_bridge/run", { data: '{"blackboard": {"id": 1766744000123456789}}' });
+  node.send("run", '{"values": {"id": 1766744000123456789}}');
   node.until(() => node.published("/all").length > 0);
   expect(node.published("/all")).toMatchObject([{ big: 1766744000123456789n }]);
 });
