@@ -8,6 +8,8 @@ const NEEDS_ROS = {
   replanning: false,
   marshalling: true,
   node: true,
+  floods: true,
+  scans: true,
   guardian: true,
   recording: false,
   monitor: true,

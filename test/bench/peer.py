@@ -1,16 +1,20 @@
-"""The rclpy side of the node and soak benchmarks. Usage: peer.py server|paths|client|idle. It prints JSON lines."""
+"""The rclpy side of the node and soak benchmarks. Usage: peer.py ROLE. It prints JSON lines."""
 
 import json
+import os
 import random
+import struct
 import sys
 import time
 
 import rclpy
+from action_msgs.msg import GoalStatusArray
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Path
 from rclpy.action import ActionClient, ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.node import Node
+from rclpy.qos import qos_profile_action_status_default
 from rclpy.serialization import serialize_message
 from test_msgs.action import Fibonacci
 
@@ -65,6 +69,25 @@ def paths(node: Node) -> object:
     return node.create_timer(0.2, lambda: publisher.publish(path))
 
 
+def statuses(node: Node) -> object:
+    """An action that repeats 10,000 ended goals at 50 Hz. One goal is new in each list, and one has expired."""
+    feedback = node.create_publisher(Fibonacci.Impl.FeedbackMessage, "busy/_action/feedback", 1)
+    publisher = node.create_publisher(GoalStatusArray, "busy/_action/status", qos_profile_action_status_default)
+    ids = [os.urandom(16) for _ in range(10_000)]
+    stamp_and_succeeded = bytes(8) + b"\x04"
+
+    def publish() -> None:
+        ids[:] = [*ids[1:], os.urandom(16)]
+        # As CDR, in which every stamp but the first is padded. rclpy's own encoder is too slow for this rate.
+        first = b"\0\1\0\0" + struct.pack("<I", len(ids)) + ids[0] + stamp_and_succeeded
+        rest = bytes(3) + stamp_and_succeeded
+        publisher.publish(first + rest.join(ids[1:]) + rest)
+        if publisher.get_subscription_count() > 0:
+            say(heard=True)
+
+    return feedback, node.create_timer(0.02, publish)
+
+
 def client(node: Node) -> object:
     """As the tree in node.ts: at 100 Hz, send a goal, let it run a few ticks, cancel it, and wait for its end."""
     action = ActionClient(node, Fibonacci, "work")
@@ -107,7 +130,8 @@ def idle(node: Node) -> object:
 
 rclpy.init()
 peer = rclpy.create_node(f"bench_{sys.argv[1]}")
-kept_alive = {"server": server, "paths": paths, "client": client, "idle": idle}[sys.argv[1]](peer)
+roles = {"server": server, "paths": paths, "statuses": statuses, "client": client, "idle": idle}
+kept_alive = roles[sys.argv[1]](peer)
 try:
     rclpy.spin(peer)
 except rclpy.executors.ExternalShutdownException:
