@@ -5,7 +5,6 @@ import { isSameData } from "../../engine/values.js";
 import type { Message } from "../../ros/message.js";
 import { type RosEvent, WATCHDOG_PERIOD_MS } from "../../ros/transport.js";
 import type { Runtime } from "../../runtime/runtime.js";
-import { toJson } from "./match.js";
 import type { Witness } from "./witness.js";
 
 /** Times are sums of floating-point numbers. A tick that comes early costs only itself. */
@@ -90,11 +89,10 @@ export class QuietTimeSkipper {
 
   #tick(): void {
     const { revision } = this.#witness;
-    const memoryOf = (): string | undefined =>
-      this.#onTrial.length > 0 ? toJson(this.#runtime().runs.position?.nodes) : undefined;
+    const memoryOf = (): unknown => this.#onTrial.length > 0 && this.#runtime().runs.position?.nodes;
     const memory = memoryOf();
     this.#node.tick();
-    const streams = this.#witness.revision === revision && memoryOf() === memory ? this.#onTrial : [];
+    const streams = this.#witness.revision === revision && isSameData(memoryOf(), memory) ? this.#onTrial : [];
     for (const stream of streams.flatMap((topic) => this.#streams.get(topic) ?? [])) stream.harmlessAt = revision;
     this.#onTrial = [];
   }
