@@ -6,7 +6,7 @@ const WINDOW_S = 0.3;
 /** A `SharedState` of the robot's speed in metres a second: as in Nav2, the mean of the last 0.3 s of its odometry. */
 export function smoothedSpeed(host: SharedContext): () => number {
   let recent: { readonly heardS: number; readonly velocity: Point2D }[] = [];
-  host.subscribe("nav_msgs/msg/Odometry", host.robot.odomTopic, {
+  const topic = host.subscribe("nav_msgs/msg/Odometry", host.robot.odomTopic, {
     onMessage({ twist }) {
       // A scenario's message has only the fields that its author wrote.
       const velocity = { x: 0, y: 0, ...(twist as { twist?: { linear?: Point2D } } | undefined)?.twist?.linear };
@@ -16,5 +16,5 @@ export function smoothedSpeed(host: SharedContext): () => number {
   });
   const mean = (axis: "x" | "y"): number =>
     recent.reduce((sum, { velocity }) => sum + velocity[axis] / recent.length, 0);
-  return () => Math.hypot(mean("x"), mean("y")) || 0;
+  return () => (topic.latest ? Math.hypot(mean("x"), mean("y")) || 0 : 0);
 }

@@ -29,14 +29,17 @@ interface FrameEdge {
 
 /** The `SharedState` that leaves share. */
 export function tfBuffer(host: LeafHost): TfBuffer {
-  const buffer = new TfBuffer(host);
-  for (const [name, qos] of [
-    ["/tf", "reliable"],
-    ["/tf_static", "latched"],
-  ] as const) {
-    const topic = host.open({ kind: "subscription", type: "tf2_msgs/msg/TFMessage", name, qos, delivery: "every" });
-    host.listen(topic, ({ transforms }) => buffer.add(transforms as TransformStamped[], qos === "latched"));
-  }
+  const open = (name: string, qos: "match" | "latched", delivery: "tf" | "every"): string =>
+    host.open({ kind: "subscription", type: "tf2_msgs/msg/TFMessage", name, qos, delivery });
+  const moving = open("/tf", "match", "tf");
+  // Reading the topic is what keeps ticks at their full rate for a tree that looks at TF.
+  const buffer = new TfBuffer(host, () => host.latest(moving));
+  host.listen(moving, ({ transforms }) =>
+    buffer.add(transforms as TransformStamped[], false, host.latest(moving)?.measuredS),
+  );
+  host.listen(open("/tf_static", "latched", "every"), ({ transforms }) =>
+    buffer.add(transforms as TransformStamped[], true),
+  );
   host.onClockJump(() => buffer.forgetMotion());
   return buffer;
 }
@@ -52,14 +55,17 @@ export function awaitRobotPose(host: LeafHost): TfBuffer {
 /** The transforms of every frame over the last 10 s. */
 export class TfBuffer {
   readonly #host: Pick<LeafHost, "nowS" | "monotonicS" | "robot">;
+  readonly #onLookup: () => unknown;
   readonly #links = new Map<string, FrameEdge>();
   readonly #pinned = new RecentMap<string, Transform>(MAX_PINNED);
 
-  constructor(host: Pick<LeafHost, "nowS" | "monotonicS" | "robot">) {
+  constructor(host: Pick<LeafHost, "nowS" | "monotonicS" | "robot">, onLookup = (): unknown => undefined) {
     this.#host = host;
+    this.#onLookup = onLookup;
   }
 
-  add(transforms: readonly TransformStamped[], isStatic: boolean): void {
+  /** `heardS` is on `monotonicS`. */
+  add(transforms: readonly TransformStamped[], isStatic: boolean, heardS = Infinity): void {
     for (const { header, child_frame_id: child, transform } of transforms) {
       const { translation: position, rotation } = transform;
       const sum = position.x + position.y + position.z + rotation.x + rotation.y + rotation.z + rotation.w;
@@ -72,7 +78,7 @@ export class TfBuffer {
         this.#links.set(frameName(child), link);
       }
       link.history.add(toSeconds(stamp), position, rotation);
-      link.measuredS = measuredAt(stamp, this.#host);
+      link.measuredS = Math.min(measuredAt(stamp, this.#host), heardS);
     }
   }
 
@@ -105,6 +111,7 @@ export class TfBuffer {
    * reached yet, it is the newest, which must be fresh.
    */
   lookup(target: string, source: string, stamp?: Stamp): Transform | FailureReason {
+    this.#onLookup();
     const timeS = stamp === undefined ? 0 : toSeconds(stamp);
     const above = this.#ancestry(frameName(target));
     const below = this.#ancestry(frameName(source));

@@ -39,6 +39,10 @@ export class ServiceCalls {
     return this.#pending.size > 0 && [...this.#pending.values()].some(({ sentMs }) => sentMs === undefined);
   }
 
+  get hasPending(): boolean {
+    return this.#pending.size > 0;
+  }
+
   call(server: string, request: Message, askedMs: number, mustLeave = false): Call {
     const requestId = this.#nextRequestId++;
     const call = {

@@ -58,7 +58,8 @@ export class GuardianLink {
         else transport.send(command);
       },
       abandon: (requestId) => transport.abandon?.(requestId),
-      pace: (pace) => transport.pace(pace),
+      // Heartbeats leave with steps.
+      pace: (pace) => transport.pace({ ...pace, watchdogInMs: Math.min(pace.watchdogInMs, options.timeoutMs / 4) }),
       hasSubscribers: (topic) => transport.hasSubscribers(topic),
       now: () => transport.now(),
       close: () => transport.close(),

@@ -115,6 +115,16 @@ export type Emit = (payload: EventPayload) => void;
 /** Hears events after each step, once its commands have left, so that it can never delay a cancel. */
 export type Observer = (event: RuntimeEvent) => void;
 
+export function areSameChanges(these: readonly StatusChange[], those: readonly StatusChange[]): boolean {
+  return (
+    these.length === those.length &&
+    these.every(({ uid, node, previous, status }, index) => {
+      const other = those[index];
+      return uid === other?.uid && node === other.node && previous === other.previous && status === other.status;
+    })
+  );
+}
+
 export function describeAttempt({ attempt, of }: { readonly attempt: number; readonly of: number }): string {
   return of < 0 ? `attempt ${attempt}` : `attempt ${attempt} of ${of}`;
 }

@@ -5,7 +5,10 @@ import type { RosLink } from "./ros-link.js";
 
 export const STRING = "std_msgs/msg/String";
 
-/** Opens an output topic, and gives the function that publishes one JSON object, never an empty one, on it. */
+/**
+ * Opens an output topic, and gives the function that publishes one JSON object, never an empty one, on it.
+ * One that is not latched is not even written out while nobody listens.
+ */
 export function jsonPublisher<Body extends object>(
   link: RosLink,
   name: string,
@@ -14,6 +17,7 @@ export function jsonPublisher<Body extends object>(
 ): (moment: Moment, body: Body) => void {
   const topic = link.open({ kind: "publisher", type: STRING, name, latched });
   return ({ run, tick, stamp }, body) => {
+    if (!latched && !link.hasSubscribers(topic)) return;
     const data = `${JSON.stringify({ v: 1, run, tick, stamp }).slice(0, -1)},${stringify(body).slice(1)}`;
     link.send({ kind: "publish", topic, message: { data } });
   };

@@ -1,6 +1,7 @@
 import type { RosEvent } from "../ros/transport.js";
 import type { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import type { Emit, LogLevel, Moment, RuntimeEvent } from "./events.js";
+import type { Pacer } from "./pacer.js";
 import type { Parameters } from "./parameters.js";
 import type { RosLink } from "./ros-link.js";
 import type { RunControl } from "./run-control.js";
@@ -11,6 +12,8 @@ export interface Core {
   readonly parameters: Parameters;
   readonly link: RosLink;
   readonly runs: RunControl;
+  /** A quiet node sleeps for up to 200 ms. A part that cannot wait so long says so here. */
+  readonly pacer: Pacer;
   readonly duplicates: DuplicateNodeGuard;
   readonly stateKeeper: { readonly problem: string | undefined } | undefined;
   readonly moment: Moment;

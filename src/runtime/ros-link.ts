@@ -42,6 +42,8 @@ export class RosLink implements LeafHost {
   clockStartMs = 0;
   /** What has happened since this steady time is not in `state_file` yet, so its goals and calls wait. */
   unsavedFromMs = Infinity;
+  /** Set when a topic is read whose messages wake nothing, and are taken only for a tick. */
+  hasSampled = false;
   readonly #transport: Transport;
   readonly #schemas = new Map<string, MessageSchema>();
   readonly #acceptTimeoutMs: number;
@@ -51,6 +53,7 @@ export class RosLink implements LeafHost {
   readonly #fullNames = new Map<string, string>();
   readonly #watched = new Set<string>();
   readonly #subscriberTypes = new Map<string, readonly string[] | undefined>();
+  readonly #sampled = new Set<string>();
   readonly #unsent = new Set<string>();
   readonly #latest = new Map<string, Heard>();
   readonly #listeners = new Map<string, Listener[]>();
@@ -82,6 +85,13 @@ export class RosLink implements LeafHost {
     return this.#monotonic.nowS;
   }
 
+  /** Whether a goal or a call is on its way to starting or ending. */
+  get isInTransit(): boolean {
+    return (
+      this.#calls.hasPending || this.ledger.hasSuspects || this.ledger.openGoals.some(({ state }) => state !== "active")
+    );
+  }
+
   /** Gives the seconds by which ROS time has stepped back. */
   get hasUnsentCalls(): boolean {
     return this.#calls.hasUnsent;
@@ -99,14 +109,17 @@ export class RosLink implements LeafHost {
     return steppedBackS;
   }
 
-  #keep(topic: string, message: Message): void {
+  #keep(topic: string, message: Message, ageMs = 0): void {
     const { header } = message as { header?: { stamp?: Stamp } };
-    this.#latest.set(topic, { message, measuredS: measuredAt(header?.stamp, this) });
+    this.#latest.set(topic, {
+      message,
+      measuredS: Math.min(measuredAt(header?.stamp, this), this.monotonicS - ageMs / 1000),
+    });
   }
 
   receive(event: RosEvent): void {
     if (event.kind === "message") {
-      this.#keep(event.topic, event.message);
+      this.#keep(event.topic, event.message, event.ageMs);
       for (const listener of this.#listeners.get(event.topic) ?? []) listener(event.message, "stored" in event);
     } else if (event.kind === "request") {
       const response = this.#services.get(event.service)?.(event.request);
@@ -149,6 +162,11 @@ export class RosLink implements LeafHost {
     this.#emit({ kind: "command", command, fromTree });
   }
 
+  /** As `Transport.hasSubscribers`. */
+  hasSubscribers(topic: string): boolean {
+    return this.#transport.hasSubscribers(topic);
+  }
+
   clockJumpedBack(): void {
     for (const [topic, { message }] of this.#latest) this.#latest.set(topic, { message, measuredS: -Infinity });
     for (const listener of this.#jumpListeners) listener();
@@ -172,6 +190,7 @@ export class RosLink implements LeafHost {
       name = this.#transport.resolve(endpoint.name);
       this.#transport.open([{ ...endpoint, name }]);
       this.#fullNames.set(key, name);
+      if (endpoint.kind === "subscription" && endpoint.delivery !== "every") this.#sampled.add(name);
       if (endpoint.kind === "actionClient") this.actionClients.add(name);
     }
     this.#needs?.endpoints.push({ ...endpoint, name });
@@ -239,6 +258,7 @@ export class RosLink implements LeafHost {
   }
 
   latest(topic: string): Heard | undefined {
+    this.hasSampled ||= this.#sampled.has(topic);
     return this.#latest.get(topic);
   }
 

@@ -103,6 +103,11 @@ export class RunControl {
     return this.#ending?.outcome;
   }
 
+  /** As `Run.restMs`. */
+  get restMs(): number {
+    return this.#run?.restMs ?? 0;
+  }
+
   get isPaused(): boolean {
     return this.#pause !== undefined;
   }

@@ -70,6 +70,11 @@ export class Run {
     return this.#clock.nextWakeMs - this.#clock.nowMs;
   }
 
+  /** How long after its last tick the tree needs the next, unless an input or a value changes. */
+  get restMs(): number {
+    return this.#clock.nextWakeMs - this.#clock.nowMs;
+  }
+
   get failures(): Failure[] {
     return [...this.#failures.values()];
   }

@@ -16,6 +16,7 @@ import {
   type Status,
 } from "./events.js";
 import { FailedLoads } from "./failed-loads.js";
+import { Pacer } from "./pacer.js";
 import type { Parameters } from "./parameters.js";
 import type { Core, Part, PartFactory } from "./part.js";
 import { controlServices } from "./parts/control-services.js";
@@ -73,6 +74,7 @@ export class Runtime implements Core {
   readonly link: RosLink;
   readonly duplicates: DuplicateNodeGuard;
   readonly runs: RunControl;
+  readonly pacer: Pacer;
   readonly stateKeeper: StateKeeper | undefined;
   readonly #options: RuntimeOptions;
   readonly #initialValues: Parameters["blackboard"];
@@ -110,6 +112,8 @@ export class Runtime implements Core {
     this.runs = new RunControl(this, readiness, parameters.use_sim_time, this.emit);
     this.runs.main = this.load(parameters.tree, parameters.main_tree || undefined);
     this.runs.write(this.#initialValues);
+    this.pacer = new Pacer(this);
+    this.#parts.push(this.pacer);
     const standard = STANDARD_PARTS.filter((part) => !(options.withoutReports && REPORTS.includes(part)));
     for (const create of [...standard, ...(options.parts ?? [])]) this.#parts.push(create(this));
     if (parameters.use_sim_time)
@@ -117,7 +121,7 @@ export class Runtime implements Core {
     this.stateKeeper = parameters.state_file === "" ? undefined : new StateKeeper(this, options.store);
     if (this.stateKeeper) this.#parts.push(this.stateKeeper);
     else if (parameters.autostart) this.runs.start();
-    transport.start(1000 / parameters.tick_rate_hz, (event) => this.step(event));
+    transport.start(this.pacer.tickPeriodMs, (event) => this.step(event));
     this.#notifyObservers();
     options.store?.start((event) => this.step(event));
   }
@@ -144,6 +148,7 @@ export class Runtime implements Core {
     this.#guard(() => this.#flushGoals());
     const exitCode = this.#dueExitCode();
     for (const part of this.#parts) this.#guard(() => part.flush?.(exitCode !== undefined));
+    this.#guard(() => this.#options.transport.pace(this.pacer.next()));
     if (exitCode !== undefined) {
       this.#hasExited = true;
       this.emit({ kind: "exit", code: exitCode });

@@ -1,6 +1,5 @@
 import type { Message } from "../../ros/message.js";
 import { toStamp } from "../../ros/time.js";
-import { WATCHDOG_PERIOD_MS } from "../../ros/transport.js";
 import { describeTrouble } from "../events.js";
 import type { Core, Part } from "../part.js";
 
@@ -9,16 +8,9 @@ const LEVEL = { ok: 0, warn: 1, error: 2 } as const;
 
 /** `/diagnostics`: tick overruns, absent servers, unconfirmed goals and trouble with the state file. */
 export function diagnostics(core: Core): Part {
-  const { link, runs, parameters } = core;
+  const { link, runs, pacer } = core;
   const type = "diagnostic_msgs/msg/DiagnosticArray";
   const topic = link.open({ kind: "publisher", type, name: "/diagnostics", latched: false });
-  const tickPeriodMs = 1000 / parameters.tick_rate_hz;
-  // Simulated time spaces ticks as it likes, so there it is a late watchdog that shows a stall.
-  const pulse = parameters.use_sim_time
-    ? { kind: "watchdog", ms: WATCHDOG_PERIOD_MS }
-    : { kind: "tick", ms: tickPeriodMs };
-  let pulseMs = Infinity;
-  let overruns = 0;
   let reportedOverruns = 0;
   let dueMs = -Infinity;
 
@@ -28,7 +20,7 @@ export function diagnostics(core: Core): Part {
       hardware_id: link.nodeName,
       level: problems.length > 0 ? level : LEVEL.ok,
       message: problems.join(" ") || fine,
-      values: name === "ticks" ? [{ key: "overruns", value: String(overruns) }] : [],
+      values: name === "ticks" ? [{ key: "overruns", value: String(pacer.overruns) }] : [],
     };
   }
 
@@ -39,8 +31,8 @@ export function diagnostics(core: Core): Part {
   }
 
   function report(): Message[] {
-    const missed = overruns - reportedOverruns;
-    reportedOverruns = overruns;
+    const missed = pacer.overruns - reportedOverruns;
+    reportedOverruns = pacer.overruns;
     const { needs, loadedMs } = runs.main;
     const clients = needs.endpoints.filter(({ kind }) => kind === "actionClient" || kind === "serviceClient");
     const absent = [...new Set(clients.map(({ name }) => name))]
@@ -56,11 +48,6 @@ export function diagnostics(core: Core): Part {
   }
 
   return {
-    handle({ kind }) {
-      if (kind !== pulse.kind) return;
-      if (link.steadyMs - pulseMs >= pulse.ms + tickPeriodMs) overruns += 1;
-      pulseMs = link.steadyMs;
-    },
     observe(event) {
       if (event.kind === "goal" && event.goal.state === "unconfirmed") dueMs = -Infinity;
     },

@@ -1,13 +1,13 @@
-import type { RuntimeEvent, StatusChange } from "../events.js";
+import { areSameChanges, type RuntimeEvent, type StatusChange } from "../events.js";
 import { jsonPublisher } from "../json-topic.js";
 import type { Core, Part } from "../part.js";
 
-/** `~/events`: every status change, one batch a tick. */
+/** `~/events`: every status change, one batch a tick, while anyone listens. */
 export function eventStream({ link }: Core): Part {
   let last = { events: [] as readonly StatusChange[], text: "" };
   // A reactive tree makes the same changes tick after tick, and writing them out costs more than the tick.
   const publish = jsonPublisher(link, "~/events", false, ({ events }: { events: readonly StatusChange[] }) => {
-    if (last.text === "" || !areSame(events, last.events)) last = { events, text: JSON.stringify({ events }) };
+    if (last.text === "" || !areSameChanges(events, last.events)) last = { events, text: JSON.stringify({ events }) };
     return last.text;
   });
   const batches: (RuntimeEvent & { kind: "changes" })[] = [];
@@ -19,14 +19,4 @@ export function eventStream({ link }: Core): Part {
       for (let batch = batches.shift(); batch; batch = batches.shift()) publish(batch, { events: batch.changes });
     },
   };
-}
-
-function areSame(these: readonly StatusChange[], those: readonly StatusChange[]): boolean {
-  return (
-    these.length === those.length &&
-    these.every(({ uid, node, previous, status }, index) => {
-      const other = those[index];
-      return uid === other?.uid && node === other.node && previous === other.previous && status === other.status;
-    })
-  );
 }
