@@ -3,7 +3,7 @@ import { serve, startNode } from "../runtime/harness.js";
 
 const SERVERS = { "/work": undefined, "/drive": "base", "/dock": "base" };
 
-function seeded(seed) {
+export function seeded(seed) {
   let state = Math.imul(seed + 1, 0x9e3779b1);
   const next = () => {
     state = (Math.imul(state, 1664525) + 1013904223) | 0;

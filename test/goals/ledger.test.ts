@@ -43,6 +43,15 @@ describe("a halt", () => {
     expect([server.seen, states(node)]).toEqual([[], ["queued", "closed"]]);
   });
 
+  it("of the run also cancels a goal that no leaf has released", () => {
+    const { graph, server, node } = working({}, { xml: "<Work/>" });
+    node.runtime.link.requestGoal({ node: "Forgetful", server: "/work", resource: undefined, message: {} });
+    node.until(() => server.live.length === 2);
+    node.call("stop");
+    graph.advance(100);
+    expect(server.live).toEqual([]);
+  });
+
   it("can be repeated, and followed by an exit with code 0", () => {
     const { graph, server, node } = working({ cancelAfterMs: 100 });
     const replies = [node.call("stop"), node.call("stop")];
@@ -233,6 +242,29 @@ describe("a healthy server is never blamed", { timeout: 60_000 }, () => {
     graph.thaw("/bt_bridge");
     node.untilState("succeeded");
     expect(troubles(node)).toEqual([]);
+  });
+
+  it("when it restarted before it had answered, since the goal may have reached the new one", () => {
+    const { node } = working({ acceptAfterMs: 500, durationMs: 100 });
+    node.runtime.step({ kind: "server", server: "/work", up: true, instances: ["its successor"] });
+    node.untilState("succeeded", 1000);
+    expect(troubles(node)).toEqual([]);
+  });
+
+  it("for silence in time that this node spent stalled", () => {
+    let isCut = false;
+    const { graph, node } = working({}, { link: ({ kind }) => (isCut && kind === "cancelReply" ? "drop" : undefined) });
+    graph.advance(1200);
+    isCut = true;
+    for (let stall = 0; stall < 6; stall++) {
+      graph.freeze("/bt_bridge");
+      graph.advance(2000);
+      graph.thaw("/bt_bridge");
+      graph.advance(300);
+    }
+    expect(troubles(node)).toEqual([]);
+    graph.advance(5000);
+    expect(troubles(node)).toEqual(["SERVER_LOST"]);
   });
 
   it("when this node is the one that stalled", () => {

@@ -5,7 +5,9 @@ import { ScriptedServer } from "../../src/adapters/memory/scripted-server.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
 import { toPoseMessage, yawOf } from "../../src/geometry/pose.js";
 import { toStamp } from "../../src/ros/time.js";
-import { startNode } from "../runtime/harness.js";
+import { defineActionLeaf, defineTopicLeaf } from "../../src/node-api.js";
+import { seeded } from "../goals/chaos.js";
+import { serve, startNode } from "../runtime/harness.js";
 
 const NAVIGATE = readFileSync("config/trees/navigate.xml", "utf8");
 
@@ -208,5 +210,47 @@ describe("WaitAndRetry", () => {
     node.call("stop");
     node.call("start");
     expect(node.until(() => nav2.navigate.seen.length > 0)).toBeCloseTo(5020, -2);
+  });
+});
+
+describe("steps back of the wall clock change no duration", () => {
+  const Fresh = defineTopicLeaf({ id: "Fresh", message: { type: "x/msg/Y" }, topic: "pulse", maxAgeS: 1.5 });
+  const Slow = defineActionLeaf({ id: "Slow", action: { type: "x/action/Y" }, server: "slow", timeoutS: 3, toGoal: () => ({}) });
+  const xml = `<Sequence>
+    <ForceSuccess><NavigateDirect goal="{goal}"/></ForceSuccess>
+    <ForceSuccess><Slow/></ForceSuccess>
+    <ForceSuccess><Timeout msec="1000"><Sleep msec="5000"/></Timeout></ForceSuccess>
+    <WaitAndRetry goal="{goal}" wait_duration="2"/>
+    <KeepRunningUntilFailure><Fresh/></KeepRunningUntilFailure>
+  </Sequence>`;
+
+  /** What happens and when, on the steady clock, as a line is blocked at 2 s and a 1 Hz topic falls silent at 12 s. */
+  function story(steps) {
+    const graph = new MemoryGraph({ rosStartSec: 100_000 });
+    const nav2 = scriptedNav2(graph, { follow: {} });
+    serve(graph, "/slow");
+    const sensor = graph.node("/sensor");
+    sensor.open([{ kind: "publisher", name: "/pulse", type: "x/msg/Y", latched: true }]);
+    const rosS = () => Number(graph.clock.nowNs) / 1e9;
+    const pulse = () => sensor.send({ kind: "publish", topic: "/pulse", message: { header: { stamp: toStamp(rosS()) } } });
+    for (let second = 0; second <= 12; second++) graph.after(second * 1000, pulse);
+    for (const [atMs, backS] of steps) graph.after(atMs, () => graph.clock.jumpTo(rosS() - backS));
+    graph.after(2000, () => Object.assign(nav2, { clear: false }));
+    const events = [];
+    const observers = [({ kind, code }) => kind === "failure" && events.push({ code, atMs: graph.nowMs })];
+    const parameters = { blackboard: [["goal", "2;0"]] };
+    startNode(xml, { graph, leaves: [Fresh, Slow], observers, parameters }).untilState("failed", 20_000);
+    return events;
+  }
+
+  it.each([1, 2, 3, 4, 5])("seed %i", (seed) => {
+    const random = seeded(seed);
+    const steps = Array.from({ length: 6 }, (_, index) => [index * 2200 + random.next() * 2000, 0.1 + random.next() * 100]);
+    const plain = story([]);
+    expect(plain.map(({ code }) => code)).toEqual(["PATH_BLOCKED", "TIMEOUT", "TIMEOUT", "STALE"]);
+    const stepped = story(steps);
+    expect(stepped.map(({ code }) => code)).toEqual(plain.map(({ code }) => code));
+    // A step restarts the period of each ROS timer, which moves the checks of the line within their 200 ms.
+    for (const [index, { atMs }] of stepped.entries()) expect(Math.abs(atMs - plain[index].atMs)).toBeLessThan(250);
   });
 });

@@ -44,6 +44,29 @@ describe.concurrent("the navigation tree, against doubles of Nav2 in rclpy", () 
     ]);
   });
 
+  it("stops for good when another client cancels the detour", async ({ rig }) => {
+    const peer = rig.peer();
+    await peer.nav2({ blocked: true, speed: 0 });
+    const bridge = rig.bridge({ peer, parameters });
+    await peer.sees("navigate_to_pose", "accepted");
+    // An empty request cancels every client's goals.
+    await peer.call("navigate_to_pose/_action/cancel_goal", "action_msgs/srv/CancelGoal");
+    await bridge.shows("status", ({ state, reason }) => state === "stopped" && reason.code === "CANCELED");
+    expect(peer.story("navigate_to_pose")).toEqual(["requested", "accepted", "cancel", "canceled"]);
+  });
+
+  it("stops for good when another client takes the controller, and leaves its goal alone", async ({ rig }) => {
+    const peer = rig.peer();
+    await peer.nav2({ speed: 0 });
+    const bridge = rig.bridge({ peer, parameters });
+    await peer.sees("follow_path", "accepted");
+    const path = { poses: [{ pose: { position: { x: -1 } } }] };
+    await peer.sendGoal("follow_path", "nav2_msgs/action/FollowPath", { path });
+    await bridge.shows("status", ({ state, reason }) => state === "stopped" && reason.code === "CANCELED");
+    expect(peer.story("follow_path").sort()).toEqual(["aborted", "accepted", "accepted", "requested", "requested"]);
+    expect(peer.story("navigate_to_pose")).toEqual([]);
+  });
+
   it("waits and tries again when the detour fails, and passes on Nav2's code", async ({ rig }) => {
     const peer = rig.peer();
     await peer.nav2({ blocked: true });

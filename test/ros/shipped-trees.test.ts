@@ -68,6 +68,19 @@ describe.concurrent("the shipped trees, against doubles in rclpy", () => {
     expect(raised.level).toBe(2);
   });
 
+  it("stops a base that takes TwistStamped, as a Jazzy TurtleBot does, and says when none listens", async ({ rig }) => {
+    const peer = rig.peer();
+    const velocities = await peer.echo("cmd_vel", "geometry_msgs/msg/TwistStamped", "best_effort");
+    const tree = '<Fallback><EnterSafeMode/><EnterSafeMode topic_name="nobody"/></Fallback>';
+    const bridge = rig.bridge({ peer, tree });
+    const { failures } = await bridge.finishes();
+    expect(failures.map(({ message }) => message)).toEqual([
+      expect.stringContaining("has stopped"),
+      expect.stringContaining("nothing subscribes to nobody"),
+    ]);
+    expect(await until(() => velocities[0])).toMatchObject({ header: { frame_id: "base_link" }, twist: { linear: { x: 0 } } });
+  });
+
   it("docks on a low battery, and then resumes the patrol at the waypoint that it had not reached", async ({ rig }) => {
     const peer = rig.peer();
     await peer.serveAction("navigate_to_pose", "nav2_msgs/action/NavigateToPose");
