@@ -4,8 +4,8 @@ import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { ScriptedServer } from "../../src/adapters/memory/scripted-server.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
 import { toPoseMessage, yawOf } from "../../src/geometry/pose.js";
-import { toStamp } from "../../src/ros/time.js";
 import { defineActionLeaf, defineTopicLeaf } from "../../src/node-api.js";
+import { toStamp } from "../../src/ros/time.js";
 import { seeded } from "../goals/chaos.js";
 import { serve, startNode } from "../runtime/harness.js";
 
@@ -215,7 +215,13 @@ describe("WaitAndRetry", () => {
 
 describe("steps back of the wall clock change no duration", () => {
   const Fresh = defineTopicLeaf({ id: "Fresh", message: { type: "x/msg/Y" }, topic: "pulse", maxAgeS: 1.5 });
-  const Slow = defineActionLeaf({ id: "Slow", action: { type: "x/action/Y" }, server: "slow", timeoutS: 3, toGoal: () => ({}) });
+  const Slow = defineActionLeaf({
+    id: "Slow",
+    action: { type: "x/action/Y" },
+    server: "slow",
+    timeoutS: 3,
+    toGoal: () => ({}),
+  });
   const xml = `<Sequence>
     <ForceSuccess><NavigateDirect goal="{goal}"/></ForceSuccess>
     <ForceSuccess><Slow/></ForceSuccess>
@@ -232,7 +238,8 @@ describe("steps back of the wall clock change no duration", () => {
     const sensor = graph.node("/sensor");
     sensor.open([{ kind: "publisher", name: "/pulse", type: "x/msg/Y", latched: true }]);
     const rosS = () => Number(graph.clock.nowNs) / 1e9;
-    const pulse = () => sensor.send({ kind: "publish", topic: "/pulse", message: { header: { stamp: toStamp(rosS()) } } });
+    const pulse = () =>
+      sensor.send({ kind: "publish", topic: "/pulse", message: { header: { stamp: toStamp(rosS()) } } });
     for (let second = 0; second <= 12; second++) graph.after(second * 1000, pulse);
     for (const [atMs, backS] of steps) graph.after(atMs, () => graph.clock.jumpTo(rosS() - backS));
     graph.after(2000, () => Object.assign(nav2, { clear: false }));
@@ -245,7 +252,10 @@ describe("steps back of the wall clock change no duration", () => {
 
   it.each([1, 2, 3, 4, 5])("seed %i", (seed) => {
     const random = seeded(seed);
-    const steps = Array.from({ length: 6 }, (_, index) => [index * 2200 + random.next() * 2000, 0.1 + random.next() * 100]);
+    const steps = Array.from({ length: 6 }, (_, index) => [
+      index * 2200 + random.next() * 2000,
+      0.1 + random.next() * 100,
+    ]);
     const plain = story([]);
     expect(plain.map(({ code }) => code)).toEqual(["PATH_BLOCKED", "TIMEOUT", "TIMEOUT", "STALE"]);
     const stepped = story(steps);

@@ -71,14 +71,18 @@ describe.concurrent("the shipped trees, against doubles in rclpy", () => {
   it("stops a base that takes TwistStamped, as a Jazzy TurtleBot does, and says when none listens", async ({ rig }) => {
     const peer = rig.peer();
     const velocities = await peer.echo("cmd_vel", "geometry_msgs/msg/TwistStamped", "best_effort");
-    const tree = '<Fallback><EnterSafeMode/><EnterSafeMode topic_name="nobody"/></Fallback>';
+    const tree =
+      '<Delay delay_msec="2000"><Fallback><EnterSafeMode/><EnterSafeMode topic_name="nobody"/></Fallback></Delay>';
     const bridge = rig.bridge({ peer, tree });
     const { failures } = await bridge.finishes();
     expect(failures.map(({ message }) => message)).toEqual([
       expect.stringContaining("has stopped"),
       expect.stringContaining("nothing subscribes to nobody"),
     ]);
-    expect(await until(() => velocities[0])).toMatchObject({ header: { frame_id: "base_link" }, twist: { linear: { x: 0 } } });
+    expect(await until(() => velocities[0])).toMatchObject({
+      header: { frame_id: "base_link" },
+      twist: { linear: { x: 0 } },
+    });
   });
 
   it("docks on a low battery, and then resumes the patrol at the waypoint that it had not reached", async ({ rig }) => {

@@ -63,7 +63,11 @@ export class GraphWatcher {
 
   watchSubscribers(topic: string): void {
     this.#subscriberTypes.set(topic, undefined);
-    this.#nextSurveyMs = 0;
+  }
+
+  /** Call it before each tick, so that even the first knows the subscribers of a topic that has just been watched. */
+  answerNewWatches(): void {
+    for (const reported of this.#subscriberTypes.values()) if (reported === undefined) this.#listSubscribers();
   }
 
   checkAction(server: string): void {

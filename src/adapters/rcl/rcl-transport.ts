@@ -69,6 +69,7 @@ export class RclTransport implements Transport {
           for (const topic of topics) topic.hold(timerMs, sinceMs);
           if (kind === "tick") for (const topic of topics) topic.deliver(timerMs);
         }
+        this.#discovery.answerNewWatches();
         this.#emit({ kind });
         this.#discovery.poll();
       });
