@@ -29,6 +29,7 @@ export async function openScenarioFile(name: string): Promise<ScenarioFile> {
   const beside = (path: string): string => (isAbsolute(path) ? path : join(dirname(name), path));
   const isShipped = (tree: string): boolean => !existsSync(beside(tree)) && findTree(tree) !== tree;
   const source = await leafSource({ leaves: suite.leaves.map(beside), plugin: suite.plugins.map(beside) });
+  const hasPlugins = suite.plugins.length > 0;
   let declared: ReturnType<LeafSource> | undefined;
   const leaves: LeafSource = (world) => (declared ??= source(world));
   /** By the `pathOf` of each scenario, which its edits share. */
@@ -37,7 +38,7 @@ export async function openScenarioFile(name: string): Promise<ScenarioFile> {
   function loadingOf({ tree: given }: Scenario): Loading & { readonly tree: string } {
     const tree = isInline(given) ? `${name} (tree)` : isShipped(given) ? findTree(given) : beside(given);
     const read = (path: string): string => (isInline(given) && path === tree ? asDocument(given) : readText(path));
-    return { tree, leaves, files: remembering({ ...treeFiles, read }), checked: new Map() };
+    return { tree, leaves, files: remembering({ ...treeFiles, read }), checked: new Map(), hasPlugins };
   }
 
   return {

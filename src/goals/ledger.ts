@@ -46,7 +46,9 @@ export class Ledger {
   }
 
   get openGoals(): Goal[] {
-    return Array.from(this.#entries.values(), ({ goal }) => goal).filter(({ state }) => state !== "closed");
+    const open: Goal[] = [];
+    for (const { goal } of this.#entries.values()) if (goal.state !== "closed") open.push(goal);
+    return open;
   }
 
   /** Whether another client sent it, and neither this process nor an earlier one with its name. */

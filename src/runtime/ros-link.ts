@@ -93,6 +93,11 @@ export class RosLink implements LeafHost {
   }
 
   /** Gives the seconds by which ROS time has stepped back. */
+  /** Whether anything takes in each message of a topic, and not only its newest. */
+  isListenedTo(topic: string): boolean {
+    return this.#listeners.has(topic);
+  }
+
   get hasUnsentCalls(): boolean {
     return this.#calls.hasUnsent;
   }

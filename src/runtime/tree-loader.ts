@@ -72,7 +72,9 @@ export function loadTreeFile(name: string, treeId: string | undefined, options: 
   const { file, id } = locate(name, files, search);
   const declared = attempt(() => options.leaves({ files, describe: (type) => link.describe(type) }));
   const models = declared.leaves;
-  const manifests = models.map((leaf) => ({ ...leaf, create: (setup: NodeSetup) => leaf.create(setup, link) }));
+  const manifests = models.map((leaf) =>
+    Object.assign({}, leaf, { create: (setup: NodeSetup) => leaf.create(setup, link) }),
+  );
   const siblings = new Map<string, CheckedTree | LoadError>();
 
   function accept(diagnostics: readonly Diagnostic[]): void {

@@ -11,6 +11,7 @@ const NEEDS_ROS = {
   floods: true,
   scans: true,
   guardian: true,
+  verify: false,
   recording: false,
   monitor: true,
   "soak-ros": true,

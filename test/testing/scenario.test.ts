@@ -1,22 +1,14 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { afterAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { readText, shippedFile } from "../../src/app/files.js";
 import { readScenarioFile } from "../../src/app/scenario-file.js";
+import { scenarioFolder } from "./support.js";
 
-const folder = mkdtempSync(join(tmpdir(), "bt-bridge-scenarios-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-writeFileSync(
-  join(folder, "leaves.yaml"),
-  `Work: { kind: action, type: a/action/W, name: work, inputs: { n: n }, ports: { n: 1 }, outputs: { got: result.n } }
-Ask: { kind: service, type: a/srv/A, name: ask }`,
-);
+const { write } = scenarioFolder();
 
 async function run(text) {
-  writeFileSync(join(folder, "test.yaml"), `leaves: leaves.yaml\n${text}`);
-  return (await readScenarioFile(join(folder, "test.yaml"))).map((scenario) => scenario());
+  return (await readScenarioFile(write(text))).map((scenario) => scenario());
 }
 
 describe.each(readdirSync(shippedFile("trees")))("the shipped tree %s", (tree) => {

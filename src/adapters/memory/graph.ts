@@ -42,6 +42,11 @@ export class MemoryGraph {
     return this.#scheduler.nowMs;
   }
 
+  /** Nothing happens before this. */
+  get nextDueMs(): number {
+    return this.#scheduler.nextDueMs;
+  }
+
   /** Joins a new node, such as `/robot1/bt_bridge`. To restart one, kill it and ask for its name again. */
   node(fullName: string): MemoryNode {
     const node = new MemoryNode(fullName, `instance-${++this.#nodeCount}`, this.#medium);

@@ -19,6 +19,10 @@ export class Scheduler {
     return this.#nowMs;
   }
 
+  get nextDueMs(): number {
+    return this.#timers.peek()?.dueMs ?? Infinity;
+  }
+
   /** A timer that is due at `Infinity` never fires, and is not kept. */
   at(dueMs: number, callback: () => void): Cancel {
     const timer: Timer = { dueMs: Math.max(dueMs, this.#nowMs), order: this.#count++, callback };

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
-import { findTree, readText, shippedFile, writeText } from "../../app/files.js";
+import { findTree, readText, writeText } from "../../app/files.js";
 import type { NodeParameters } from "../../app/node-parameters.js";
 import { openScenarioFile } from "../../app/scenario-file.js";
 import { startReplay } from "../../app/start-replay.js";
@@ -67,18 +67,18 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   const namespace = header.node.slice(0, header.node.lastIndexOf("/") + 1);
   const { tick_rate_hz, tree_format, global_frame, robot_base_frame, enums } = parameters;
   const folder = dirname(resolve(output));
-  const reference = (path: string): string => {
-    const text = existsSync(path) ? readText(path) : undefined;
-    if (text !== files.read(path))
-      notes.push(
-        `${path} ${text === undefined ? "is not on this computer: copy it there, or correct the path in the test" : "has changed since the recording"}.`,
-      );
-    return relative(folder, path);
+  /** The test follows the user's own file, so that it tells whether a later edit has mended the fault. */
+  const reference = (path: string, index = 0): string => {
+    if (existsSync(path) && readText(path) !== files.read(path)) notes.push(`${path} has changed since the recording.`);
+    if (existsSync(path)) return relative(folder, path);
+    const copy = output.replace(/\.ya?ml$/i, `.leaves-${index + 1}$&`);
+    writeText(copy, files.read(path));
+    notes.push(`${path} is not on this computer, so its recorded text is now in ${copy}.`);
+    return basename(copy);
   };
   const treeFile = run.tree.file;
-  const isShipped =
-    findTree(basename(treeFile)) === shippedFile(`trees/${basename(treeFile)}`) &&
-    treeFile.endsWith(`config/trees/${basename(treeFile)}`);
+  const shippedName = /\/config\/trees\/([^/]+)$/.exec(treeFile)?.[1] ?? "";
+  const isShipped = findTree(shippedName) !== shippedName && readText(findTree(shippedName)) === files.read(treeFile);
   if (!isShipped && !existsSync(treeFile))
     notes.push(`${treeFile} is not on this computer, so the test holds its text.`);
   const whole: ScenarioText = {
@@ -93,7 +93,10 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   const write = (scenario: ScenarioText): void =>
     writeText(
       output,
-      writeScenario(scenario, [`Extracted by bt-bridge from run ${chosen.id} of ${basename(file)}.`, ...notes]),
+      writeScenario(scenario, [
+        `Extracted by bt-bridge from run ${chosen.id} of ${basename(file)}.`,
+        ...new Set(notes),
+      ]),
     );
 
   // What is tried is what a user's `test` would read, and it stays on the disk should the rest fail.
@@ -111,7 +114,7 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   printLines([
     `Wrote run ${chosen.id} as the test ${output}. ${verdict}`,
     ...result.notes.flatMap((note) => note.split("\n")).map((line) => `  ${line}`),
-    ...notes,
+    ...new Set(notes),
     "It keeps only the fields and the changes that made a difference to this run.",
   ]);
   return result.ok ? 0 : 1;

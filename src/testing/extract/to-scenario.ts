@@ -22,6 +22,10 @@ const MIN_STREAM_LENGTH = 4;
 /** A stream that misses this many messages has fallen silent. */
 const SILENT_PERIODS = 2.5;
 const MAX_RATE_HZ = 50;
+/** An image or a map is no part of a short file. */
+const MAX_ITEMS = 4096;
+/** As many changes of one topic as can be tried in some seconds. */
+const MAX_CHANGES = 2000;
 
 /** The world of a scenario, and what it expects. */
 export interface Extracted extends Change {
@@ -88,6 +92,8 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
     const isRegular = gaps.filter((gap) => Math.abs(gap - periodS) <= periodS / 2).length >= 0.7 * gaps.length;
     const rate =
       heard.length >= MIN_STREAM_LENGTH && isRegular ? Number(Math.min(MAX_RATE_HZ, 1 / periodS).toPrecision(2)) : 0;
+    const stride = rate === 0 ? 1 : Math.ceil(heard.length / MAX_CHANGES);
+    if (stride > 1) notes.push(`Only one message in ${stride} on ${name} was looked at.`);
     let first: TopicScript | undefined;
     let current: TopicScript | undefined;
     for (const [index, { atS, message }] of heard.entries()) {
@@ -99,9 +105,11 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
         rate,
         age: ageS < PROMPT_S ? 0 : Number(ageS.toFixed(1)),
       };
-      if (atS <= startS) first = script;
-      else if (rate === 0 || !isSameData(script, current)) later(atS, { topics: { [name]: script } });
-      current = script;
+      if (current === undefined || rate === 0 || (index % stride === 0 && !isSameData(script, current))) {
+        if (atS <= startS) first = script;
+        else later(atS, { topics: { [name]: script } });
+        current = script;
+      }
       if (rate === 0 || (heard[index + 1]?.atS ?? startS + endS) - atS < SILENT_PERIODS * periodS) continue;
       later(atS + periodS / 2, { topics: { [name]: null } });
       current = undefined;
@@ -157,32 +165,37 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
     notes.push(`The run was ended by ${reason?.code}, and the scenario ends it with a stop.`);
   if (outcome === undefined) notes.push("The recording ends before the run does, so the scenario ends there too.");
   const isPaused = run.changes.findLast(({ pause, resume }) => pause || resume)?.pause;
-  return withPlainLists({
-    ...world,
-    timeline: timeline.sort((a, b) => a.at - b.at),
-    run_for:
-      outcome === undefined
-        ? Math.max(tickS, rounded(endS))
-        : endS > DEFAULT_RUN_S / 2
-          ? Math.ceil(endS * 2)
-          : undefined,
-    expect: {
-      state: outcome ?? (isPaused ? "paused" : "running"),
-      reason: isStopped ? "STOPPED" : reason?.code,
-      failures: run.witness.failures.map(({ name, code }) => `${name} ${code}`),
-      outcomes: byName(actionNames, (name) => goalsOn(name).map(outcomeOf)),
+  return withPlainLists(
+    {
+      ...world,
+      timeline: timeline.sort((a, b) => a.at - b.at),
+      run_for:
+        outcome === undefined
+          ? Math.max(tickS, rounded(endS))
+          : endS > DEFAULT_RUN_S / 2
+            ? Math.ceil(endS * 2)
+            : undefined,
+      expect: {
+        state: outcome ?? (isPaused ? "paused" : "running"),
+        reason: isStopped ? "STOPPED" : reason?.code,
+        failures: run.witness.failures.map(({ name, code }) => `${name} ${code}`),
+        outcomes: byName(actionNames, (name) => goalsOn(name).map(outcomeOf)),
+      },
     },
-  });
+    notes,
+  );
 }
 
-export function rounded(seconds: number): number {
+function rounded(seconds: number): number {
   return Math.round(seconds * 1000) / 1000;
 }
 
 /** As YAML would give it back: typed arrays are lists, and what is undefined is not there. */
-function withPlainLists<Value>(value: Value): Value {
+function withPlainLists<Value>(value: Value, notes: string[]): Value {
   if (typeof value !== "object" || value === null) return value;
-  if (isList(value)) return Array.from(value, withPlainLists) as Value;
+  if (isList(value) && value.length > MAX_ITEMS) notes.push(`A list of over ${MAX_ITEMS} items is left empty.`);
+  if (isList(value))
+    return Array.from(value.length > MAX_ITEMS ? [] : value, (item) => withPlainLists(item, notes)) as Value;
   const fields = Object.entries(value as Message).filter(([, field]) => field !== undefined);
-  return Object.fromEntries(fields.map(([key, field]) => [key, withPlainLists(field)])) as Value;
+  return Object.fromEntries(fields.map(([key, field]) => [key, withPlainLists(field, notes)])) as Value;
 }

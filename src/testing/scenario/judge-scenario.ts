@@ -91,7 +91,7 @@ function expectsError({ expect }: Scenario): boolean {
 
 /** The first of the events that did not occur after those before it. */
 function findDisorder(order: readonly string[], happened: Happened): { index: number; problem: string } | undefined {
-  const { traffic } = happened.witness;
+  const traffic = inTreeOrder(happened);
   let next = 0;
   for (const [index, event] of order.entries()) {
     const [kind = "", name = ""] = event.split(/ +/);
@@ -106,9 +106,17 @@ function findDisorder(order: readonly string[], happened: Happened): { index: nu
   return undefined;
 }
 
+/** Of one tick's traffic the goals leave first, though a Sequence reaches them after its messages. */
+function inTreeOrder({ witness }: Happened): Traffic[] {
+  const rank = ({ kind }: Traffic): number => Number(kind === "goal");
+  return witness.traffic.toSorted((a, b) => a.atMs - b.atMs || rank(a) - rank(b));
+}
+
 /** The events of a run, with those that repeat in a row told once. */
-function orderOf({ witness }: Happened): string[] {
-  return witness.traffic.map(showTraffic).filter((event, index, all) => event !== all[index - 1]);
+function orderOf(happened: Happened): string[] {
+  return inTreeOrder(happened)
+    .map(showTraffic)
+    .filter((event, index, all) => event !== all[index - 1]);
 }
 
 /** An expectation that names all that there is, for a recording to start from. */

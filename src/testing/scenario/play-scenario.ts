@@ -20,7 +20,7 @@ const STEP_MS = 10;
 /** Late enough that no `age` makes a stamp negative. */
 const ROS_START_S = 1_000_000;
 
-export type Loading = Pick<RuntimeOptions, "files" | "leaves" | "checked">;
+export type Loading = Pick<RuntimeOptions, "files" | "leaves" | "checked"> & { readonly hasPlugins: boolean };
 
 /** What a scenario's run did. Names are full ones. */
 export interface Happened {
@@ -94,12 +94,15 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
     runtime: { ...loading, parameters, observers, withoutReports: isSearch },
     mayRestart: changes.some(({ restart }) => restart),
     skipsQuietTime: isSearch && !killsServer,
+    hasPlugins: loading.hasPlugins,
     witness,
     afterStep: checkRules,
   });
   const advanceWhile = (limitMs: number, goesOn: () => boolean): void => {
-    for (const endMs = graph.nowMs + limitMs; graph.nowMs < endMs && goesOn() && !(isSearch && broken); )
-      graph.advance(STEP_MS);
+    for (const endMs = graph.nowMs + limitMs; graph.nowMs < endMs && goesOn() && !(isSearch && broken); ) {
+      const idleMs = Math.min(graph.nextDueMs, endMs) - graph.nowMs;
+      graph.advance(Math.max(1, Math.ceil(idleMs / STEP_MS)) * STEP_MS);
+    }
   };
 
   advanceWhile(START_MS, () => node.runtime.runs.state === "waiting");

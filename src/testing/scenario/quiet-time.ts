@@ -19,6 +19,8 @@ export class QuietTimeSkipper {
   readonly #node: MemoryNode;
   readonly #runtime: () => Runtime;
   readonly #witness: Witness;
+  /** Whether a node may look at how many messages came, and not only at the newest. */
+  readonly #isCounted: (topic: string) => boolean;
   readonly #startMs: number;
   /** The last message of each topic, and the witness's revision when a repeat of it was seen to change nothing. */
   readonly #streams = new Map<string, { message: Message; harmlessAt: number | undefined }>();
@@ -32,7 +34,8 @@ export class QuietTimeSkipper {
   #watchdogMs = Infinity;
   #timer: { readonly dueMs: number; readonly cancel: Cancel } | undefined;
 
-  constructor(graph: MemoryGraph, node: MemoryNode, runtime: () => Runtime, witness: Witness) {
+  constructor(graph: MemoryGraph, node: MemoryNode, runtime: () => Runtime, witness: Witness, hasPlugins: boolean) {
+    this.#isCounted = (topic) => hasPlugins || runtime().link.isListenedTo(topic);
     this.#graph = graph;
     this.#node = node;
     this.#runtime = runtime;
@@ -76,10 +79,7 @@ export class QuietTimeSkipper {
   /** A repeat that needs no tick stays held, so the tick at which its topic would have gone stale sees the newest. */
   #onMessageHeld(topic: string, message: Message): void {
     const last = this.#streams.get(topic);
-    const isRepeat =
-      last !== undefined &&
-      !isSameData(last.message.header, message.header) &&
-      isSameData({ ...last.message, header: 0 }, { ...message, header: 0 });
+    const isRepeat = last !== undefined && differsOnlyInTime(last.message, message) && !this.#isCounted(topic);
     const isHarmless = isRepeat && last.harmlessAt === this.#witness.revision;
     this.#streams.set(topic, { message, harmlessAt: isHarmless ? last.harmlessAt : undefined });
     if (isHarmless) return;
@@ -89,10 +89,8 @@ export class QuietTimeSkipper {
 
   #tick(): void {
     const { revision } = this.#witness;
-    const memoryOf = (): unknown => this.#onTrial.length > 0 && this.#runtime().runs.position?.nodes;
-    const memory = memoryOf();
     this.#node.tick();
-    const streams = this.#witness.revision === revision && isSameData(memoryOf(), memory) ? this.#onTrial : [];
+    const streams = this.#witness.revision === revision ? this.#onTrial : [];
     for (const stream of streams.flatMap((topic) => this.#streams.get(topic) ?? [])) stream.harmlessAt = revision;
     this.#onTrial = [];
   }
@@ -128,4 +126,10 @@ export class QuietTimeSkipper {
     else if (this.#witness.revision !== revision) this.#tickFrom(dueMs + 2 * ROUNDING_MS);
     else this.#tickFrom(this.#tickedMs + this.#runtime().runs.quietForMs);
   }
+}
+
+/** A scripted stream sends the very same fields under a new header. */
+function differsOnlyInTime(last: Message, next: Message): boolean {
+  for (const field in next) if (field !== "header" && last[field] !== next[field]) return false;
+  return Object.keys(last).length === Object.keys(next).length && !isSameData(last.header, next.header);
 }

@@ -19,6 +19,7 @@ interface Options {
   /** Only a node that may restart keeps a state file. */
   readonly mayRestart: boolean;
   readonly skipsQuietTime: boolean;
+  readonly hasPlugins: boolean;
   readonly witness: Witness;
   readonly afterStep: () => void;
 }
@@ -75,9 +76,16 @@ export class ScenarioNode {
       this.endpoints.push(...opened);
       open(opened);
     };
-    const { runtime: options, skipsQuietTime, witness } = this.#options;
+    const send = transport.send.bind(transport);
+    transport.send = (command) => {
+      // A leaf that asks who subscribes to a topic opens its publisher only when it has to.
+      if (command.kind === "watchSubscribers")
+        this.endpoints.push({ kind: "publisher", name: command.topic, type: "", latched: false });
+      send(command);
+    };
+    const { runtime: options, skipsQuietTime, witness, hasPlugins } = this.#options;
     this.#skipper = skipsQuietTime
-      ? new QuietTimeSkipper(this.#graph, transport, () => this.runtime, witness)
+      ? new QuietTimeSkipper(this.#graph, transport, () => this.runtime, witness, hasPlugins)
       : undefined;
     const timers = this.#skipper ?? { start: transport.start.bind(transport) };
     transport.start = (periodMs, deliver) =>

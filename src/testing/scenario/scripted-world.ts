@@ -163,7 +163,9 @@ export class ScriptedWorld {
 
   #setTopic(topic: string, script: TopicScript | null): void {
     const { message = {}, rate = 0, age = 0 } = script ?? {};
-    const stamped = (): Message => ({ ...message, header: { stamp: this.#stamp(age), ...(message.header as object) } });
+    // Node 20 is several times slower to add a field to a spread than to assign it.
+    const stamped = (): Message =>
+      Object.assign({}, message, { header: Object.assign({ stamp: this.#stamp(age) }, message.header) });
     this.#stream(topic, rate, script ? stamped : undefined);
   }
 
