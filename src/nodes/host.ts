@@ -35,7 +35,10 @@ export type Listener = (message: Message, isStored: boolean) => void;
 export interface SubscriptionOptions {
   /** Unless given, it hears best-effort, reliable and latched publishers alike. */
   readonly qos?: Extract<Endpoint, { kind: "subscription" }>["qos"] | QosSettings | undefined;
-  /** `latest`, the default, takes only the newest message before each tick. */
+  /**
+   * `latest` takes only the newest message before each tick, and is the default unless `qos` is `latched`. Such a message
+   * causes no tick: reading `TopicReader.latest` is what asks for the next one.
+   */
   readonly delivery?: "latest" | "every";
   /** Called for each message that is taken, between ticks and between runs too. */
   readonly onMessage?: Listener;

@@ -237,7 +237,7 @@ export class RosLink implements LeafHost {
   }
 
   subscribe(type: string, name: string, options: SubscriptionOptions = {}): TopicReader {
-    const { qos = "match", delivery = "latest", onMessage } = options;
+    const { qos = "match", delivery = qos === "latched" ? "every" : "latest", onMessage } = options;
     const profile = typeof qos === "string" ? { qos } : ({ qos: "match", qosSettings: qos } as const);
     const topic = this.open({ kind: "subscription", type, name, ...profile, delivery });
     if (onMessage) this.listen(topic, onMessage);

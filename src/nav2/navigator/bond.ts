@@ -26,9 +26,12 @@ export function bond(core: Core, periodS: number, isBonded: () => boolean): Part
   return {
     flush(isLast) {
       if (isBonded() && !isLast) {
-        if (dueMs !== undefined && link.steadyMs < dueMs) return;
-        beat(true);
-        dueMs = Math.max((dueMs ?? link.steadyMs) + periodS * 1000, link.steadyMs);
+        if (dueMs === undefined || link.steadyMs >= dueMs) {
+          beat(true);
+          dueMs = Math.max((dueMs ?? link.steadyMs) + periodS * 1000, link.steadyMs);
+        }
+        // Late, so that a beat mostly leaves with a step that was coming anyway.
+        core.pacer.wakeAt(dueMs + (periodS * 1000) / 2);
       } else if (dueMs !== undefined) {
         beat(false);
         dueMs = undefined;

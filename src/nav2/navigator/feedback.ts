@@ -38,6 +38,12 @@ export class Feedback {
     this.#dueMs = core.link.steadyMs;
   }
 
+  /** Call it in every step. It asks late, so that feedback mostly leaves with a tick that was coming anyway. */
+  askForTick(): void {
+    const { link, pacer } = this.#core;
+    pacer.tickIn(this.#dueMs + PERIOD_MS - pacer.tickPeriodMs - link.steadyMs);
+  }
+
   /** The next message, if one is due or a recovery has begun. There is none while the robot's pose is unknown. */
   next(): Message | undefined {
     const { link, runs } = this.#core;

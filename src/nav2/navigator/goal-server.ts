@@ -78,6 +78,7 @@ export class GoalServer implements Part {
   }
 
   flush(isLast: boolean): void {
+    this.#current?.feedback.askForTick();
     this.#results.flush(isLast);
   }
 
