@@ -6,6 +6,7 @@ AutoRecover:
   name: backup
   resource: base
   timeout: 20
+  repeatable: false
   inputs: { distance: target.x, speed: speed, time_allowance: time_allowance }
   ports: { distance: 0.3, speed: 0.1, time_allowance: 10 }
 

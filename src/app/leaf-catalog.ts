@@ -18,7 +18,7 @@ interface LeafFiles {
   readonly defined?: readonly LeafDefinition[];
 }
 
-export const SHIPPED_LEAF_FILES = ["localise", "sensors", "recover", "patrol", "create3"].map((name) =>
+export const SHIPPED_LEAF_FILES = ["localise", "sensors", "recover", "patrol", "deliver", "create3"].map((name) =>
   shippedFile(`leaves/${name}.yaml`),
 );
 

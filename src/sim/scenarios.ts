@@ -6,6 +6,7 @@ import { navigator } from "./equipment/navigator.js";
 import { operator } from "./equipment/operator.js";
 import { rangeSensors } from "./equipment/range-sensors.js";
 import { tf } from "./equipment/tf.js";
+import { warehouse } from "./equipment/warehouse.js";
 import type { Equipment } from "./simulation.js";
 import type { World } from "./world.js";
 
@@ -63,5 +64,19 @@ export const SCENARIOS: Readonly<Record<string, Scenario>> = {
     equipment: [tf, navigator, dock],
     blackboard: (world) =>
       Object.fromEntries(Array.from("UVWXYZ", (letter, index) => [`waypoint_${index + 1}`, poseAt(world, letter)])),
+  },
+  deliver: {
+    tree: "trees/deliver.xml",
+    world: "worlds/patrol.yaml",
+    description: "Two orders, a pause, and a battery that runs low on the way.",
+    equipment: [tf, navigator, dock, warehouse],
+    blackboard: (world) => ({
+      places: {
+        shelf: poseAt(world, "U"),
+        bench: poseAt(world, "V"),
+        store: poseAt(world, "W"),
+        door: poseAt(world, "Z"),
+      },
+    }),
   },
 };

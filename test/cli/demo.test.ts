@@ -78,6 +78,14 @@ describe("the demo", () => {
     expect([code, text.match(/s {2}Waypoint\d succeeded/g)?.length]).toEqual([0, 6]);
   });
 
+  it("delivers two orders, through a pause and a visit to the dock", async () => {
+    const { code, text } = await run("deliver");
+    expect(text).toMatch(
+      /~\/pause.*has ended \(canceled\).*~\/resume.*Release succeeded.*LeaveDock succeeded.*Release succeeded/s,
+    );
+    expect(code).toBe(0);
+  });
+
   it("draws the map and the tree on a terminal, and cancels the goal on Ctrl-C", async () => {
     const { code, text, results } = await run("open", { isTTY: true, interruptAt: "Sent the goal" });
     expect(text).toMatch(/██ +●→(· )+G +██/);

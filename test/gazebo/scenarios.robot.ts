@@ -102,6 +102,17 @@ describe("the navigation tree in Gazebo", () => {
     await standsStill(robot, stopS);
   });
 
+  it("pause: stands still for as long as the run is paused, and arrives after the resume", async ({ robot, scene }) => {
+    const bridge = await scene.navigate();
+    await getsUnderWay(robot);
+    const pauseS = robot.track.nowS;
+    expect(await bridge.trigger("pause")).toMatchObject({ success: true });
+    await standsStill(robot, pauseS);
+    expect([robot.status.state, robot.goals]).toMatchObject(["paused", [{ state: "closed", outcome: "canceled" }]]);
+    expect(await bridge.trigger("resume")).toMatchObject({ success: true });
+    expect(await arrives(robot, scene.contacts)).toMatchObject({ failures: [] });
+  });
+
   it("contact: the sensor that the other runs rely on does report a touch", async ({ robot, scene }) => {
     await scene.gazebo.add("box");
     await scene.gazebo.placeRobot({ x: -0.365, y: 0 });

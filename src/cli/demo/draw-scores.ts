@@ -12,16 +12,18 @@ const STYLES: Readonly<Record<Standing, Style>> = {
 };
 const RESULT_WIDTH = "never tried".length;
 
-/** The tree, with each leaf's standing. */
-export function drawLiveTree(scoreboard: Scoreboard): string {
+/** The tree, with each leaf's standing. Of one that has more lines than `room`, only what runs. */
+export function drawLiveTree(scoreboard: Scoreboard, room: number): string {
   if (!scoreboard.root) return "";
   const width = nameWidth(scoreboard, "");
-  return drawText(scoreboard.root, ({ uid, name, children }) => {
+  const whole = drawText(scoreboard.root, ({ uid, name, children }) => {
     const score = scoreboard.score(uid);
     const sign = STANDING_SIGNS[score.standing];
     const isBare = children.length > 0 || score.standing === "never tried";
     return paint(STYLES[score.standing], `${sign} ${isBare ? name : `${name.padEnd(width)}  ${columns(score)}`}`);
   });
+  const lines = whole.split("\n");
+  return lines.length <= room ? whole : lines.filter((line) => line.includes(STANDING_SIGNS.running)).join("\n");
 }
 
 /** Each leaf's result and time, those that were never tried included. */

@@ -52,7 +52,8 @@ export function liveScreen(title: string, simulation: Simulation, scoreboard: Sc
     say: (tone, text) => story.push({ time: formatSeconds(simulation.world.timeSec), tone, text }),
     refresh() {
       trail.push(simulation.robot.pose);
-      const top = `${paint("bold", title)}\n${drawMap(simulation, trail)}\n\n${drawLiveTree(scoreboard)}\n`;
+      const map = `${paint("bold", title)}\n${drawMap(simulation, trail)}\n\n`;
+      const top = `${map}${drawLiveTree(scoreboard, stdout.rows - map.split("\n").length - 2)}\n`;
       const room = Math.max(stdout.rows - top.split("\n").length - 1, 1);
       const lines = story.slice(-room).map((line) => {
         const width = stdout.columns - line.time.length - 2;

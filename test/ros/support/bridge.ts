@@ -46,7 +46,7 @@ export class Bridge extends Child {
     return until(() => (typeof text === "string" ? this.stderr.includes(text) : text.test(this.stderr)));
   }
 
-  trigger(service: "start" | "stop" | "reload") {
+  trigger(service: "start" | "stop" | "pause" | "resume" | "reload") {
     return this.#peer.call(`bt_bridge/${service}`, "std_srvs/srv/Trigger");
   }
 
