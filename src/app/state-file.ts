@@ -104,14 +104,17 @@ export class StateFile implements StateStore {
 }
 
 async function read(path: string): Promise<Found> {
-  let text: string;
   try {
     if (!(await stat(path)).isFile()) return { problem: "is not a plain file" };
-    text = await readFile(path, "utf8");
+    return verify(await readFile(path, "utf8"));
   } catch (error) {
     const isAbsent = (error as NodeJS.ErrnoException).code === "ENOENT";
     return isAbsent ? {} : { problem: `cannot be read (${describeFileError(error)})` };
   }
+}
+
+/** The state in a file's text, if that is whole. */
+export function verify(text: string): Found {
   const last = LAST_FIELD.exec(text);
   if (last === null) return { problem: "is cut short, or is no state file" };
   const body = text.slice(0, last.index);

@@ -7,7 +7,7 @@ import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { attach } from "../../src/app/attachments.js";
 import { nodeParametersSchema } from "../../src/app/node-parameters.js";
 import { startRuntime } from "../../src/app/start-runtime.js";
-import { StateFile } from "../../src/app/state-file.js";
+import { verify } from "../../src/app/state-file.js";
 import { decodeState, encodeState } from "../../src/runtime/state-file/format.js";
 import { commands, scratch } from "../record/support.js";
 import { serve } from "../runtime/harness.js";
@@ -69,23 +69,15 @@ describe("a state file on disk", () => {
     const fresh = await boot(join(folder, "state.json"));
     await fresh.until(() => fresh.work.seen.length === 4);
     const fields = (nodes) => nodes.map(({ uid, memory }) => [uid, Object.keys(memory ?? {}).sort()]);
-    expect(fields(fresh.runtime.runs.position?.nodes)).toEqual(fields(JSON.parse(String(SAVED)).run.nodes));
+    expect(fields(fresh.runtime.runs.position?.nodes)).toEqual(fields(decodeState(String(SAVED)).run?.nodes));
   });
 
-  it("is refused wherever it is cut, and with any byte changed", async () => {
-    const { write } = scratch();
-    async function found(bytes) {
-      const events = [];
-      (await StateFile.open(write("state.json", bytes), () => {})).start((event) => events.push(event));
-      return events[0];
-    }
-    expect(await found(SAVED)).toHaveProperty("text");
-    const taken = [];
-    for (let at = 0; at < SAVED.length; at++) {
-      const changed = at % 7 === 0 ? [SAVED.with(at, SAVED[at] ^ 1)] : [];
-      for (const bytes of [SAVED.subarray(0, at), ...changed]) if (!(await found(bytes)).problem) taken.push(at);
-    }
-    expect(taken).toEqual([]);
+  it("is refused wherever it is cut, and whichever byte is changed", () => {
+    const isTaken = (bytes) => verify(Buffer.from(bytes).toString()).problem === undefined;
+    expect(isTaken(SAVED)).toBe(true);
+    expect(
+      [...SAVED.keys()].filter((at) => isTaken(SAVED.subarray(0, at)) || isTaken(SAVED.with(at, SAVED[at] ^ 1))),
+    ).toEqual([]);
   });
 
   it.each([

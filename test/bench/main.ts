@@ -13,6 +13,7 @@ const NEEDS_ROS = {
   guardian: true,
   verify: false,
   recording: false,
+  "state-file": false,
   monitor: true,
   "soak-ros": true,
   "soak-guardian": true,
