@@ -20,6 +20,7 @@ export { chain } from "./geometry/transform.js";
 export type { FailureReason } from "./goals/failure-reason.js";
 export type { ActionClient, GoalEnd } from "./nodes/action-client.js";
 export { defineActionLeaf } from "./nodes/action-leaf.js";
+export { defineAsyncLeaf } from "./nodes/async-leaf.js";
 export { defineLeaf, type LeafSpec } from "./nodes/define-leaf.js";
 export { type ControlContext, type DecoratorContext, defineControl, defineDecorator } from "./nodes/define-parent.js";
 export { defineEventLeaf } from "./nodes/event-leaf.js";

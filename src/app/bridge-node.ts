@@ -78,7 +78,7 @@ export class BridgeNode {
     const options = { ...wire, parameters, leaves, processId, settleMs: SETTLE_MS };
     const attached = await attach({ ...options, observers: [logEvents, ...observers] }, say);
     this.#opened.push(attached);
-    this.#runtime = await startRuntime(attached.options);
+    this.#runtime = await startRuntime({ ...attached.options, runsAsyncLeaves: true });
     if (this.#earlyShutdown) this.#runtime.step({ kind: "shutdown", ...this.#earlyShutdown });
   }
 

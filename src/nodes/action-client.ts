@@ -111,7 +111,7 @@ export function actionClient(node: BoundContext, server: string, resource: strin
 }
 
 /** What a goal's end means for its leaf. */
-export function endingOf(server: string, verdict: Verdict, errorNames: GoalOptions["errorNames"]): Ending {
+function endingOf(server: string, verdict: Verdict, errorNames: GoalOptions["errorNames"]): Ending {
   switch (verdict.status) {
     case "succeeded":
       return "SUCCESS";

@@ -1,5 +1,4 @@
 import type { z } from "zod";
-import type { Ticket } from "../goals/ledger-entry.js";
 import type { Message } from "../ros/message.js";
 import { toStamp } from "../ros/time.js";
 import type { GoalEnd } from "./action-client.js";
@@ -17,8 +16,6 @@ import {
   type Seconds,
   secondsFor,
 } from "./ros-leaf.js";
-
-export { endingOf } from "./action-client.js";
 
 /** A ROS action type. The schemas give TypeScript its types, and check what is sent and received. */
 export interface ActionType<Goal = Message, Feedback = Message, Result = Message> {
@@ -150,14 +147,4 @@ export function defineActionLeaf<
     },
   });
   return { ...definition, sendsGoal: true };
-}
-
-/** A function to call on each tick, which passes on the newest feedback if there is any since the last call. */
-export function feedbackReader(ticket: Ticket, onFeedback: (feedback: Message) => void): () => void {
-  let seen: Message | undefined;
-  return () => {
-    if (ticket.feedback === undefined || ticket.feedback === seen) return;
-    seen = ticket.feedback;
-    onFeedback(seen);
-  };
 }

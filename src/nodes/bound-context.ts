@@ -5,7 +5,7 @@ import type { NodeSetup, TreeNode } from "../engine/tree-node.js";
 import { awaitRobotPose, type TfBuffer, tfBuffer } from "../geometry/tf-buffer.js";
 import type { Ticket } from "../goals/ledger-entry.js";
 import type { Call } from "../goals/service-calls.js";
-import { conform } from "../ros/conform.js";
+import { checkMessage } from "../ros/conform.js";
 import type { Message, MessageSchema } from "../ros/message.js";
 import type { QosSettings } from "../ros/qos.js";
 import { type ActionClient, actionClient } from "./action-client.js";
@@ -192,7 +192,7 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     return (message) => {
       // Checked here, since the leaf will have succeeded by the time that the message leaves.
       // It goes as it was given, because only the transport knows the defaults that its type declares.
-      if (schema) conform(schema, message);
+      if (schema) checkMessage(schema, message);
       this.host.publish(topic, message);
     };
   }

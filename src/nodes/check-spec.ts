@@ -13,6 +13,7 @@ const RULES = {
   text: ["a text", (value: unknown) => typeof value === "string"],
   flag: ["true or false", (value: unknown) => typeof value === "boolean"],
   function: ["a function", (value: unknown) => typeof value === "function"],
+  async: ["an async function", (value: unknown) => typeof value === "function"],
   seconds: ["a number of seconds", (value: unknown) => typeof value === "function" || (value as number) > 0],
   type: ['{ type: "package/kind/Name" }', (value: unknown) => typeof Object(value).type === "string"],
   ports: ["an object of zod schemas", (value: unknown) => typeof value === "object" && !Array.isArray(value)],
@@ -60,7 +61,7 @@ export function checkSpec(spec: object, ownRules: SpecRules, what = "leaf"): voi
     if (value === undefined && isOptional) continue;
     const [wanted, fits] = RULES[rule.replace("?", "") as keyof typeof RULES];
     if (!fits(value)) refuse(`"${key}" ${value === undefined ? "is missing. It must" : "must"} be ${wanted}`);
-    if (isAsync(value)) refuse(`"${key}" is async, but ${NOT_ASYNC}`);
+    if (rule !== "async" && isAsync(value)) refuse(`"${key}" is async, but ${NOT_ASYNC}`);
   }
   if (given.memory) requirePlainData(given.memory);
   for (const [port, schema] of [given.inputs, given.outputs].flatMap((ports) => Object.entries(Object(ports)))) {

@@ -11,7 +11,7 @@ import { BoundContext } from "./bound-context.js";
 import { checkSpec, isAsync, LEAF_RULES, NOT_ASYNC } from "./check-spec.js";
 import type { LeafHost } from "./host.js";
 import { InFlight } from "./in-flight.js";
-import type { Ending, HostedLeaf, None, Shape, Steps } from "./leaf.js";
+import type { Ending, None, Shape, Steps } from "./leaf.js";
 import type { NodeContext } from "./node-context.js";
 import { type LeafDefinition, modelOf, type NodeBasics } from "./node-definition.js";
 import { pluginLine, withPluginLine } from "./plugin-line.js";
@@ -52,21 +52,16 @@ export function defineLeaf<Inputs extends Shape = None, Outputs extends Shape = 
   return leafDefinition(spec);
 }
 
-export function defineHostedLeaf<Inputs extends Shape = None, Outputs extends Shape = None>(
-  spec: LeafSpec<Inputs, Outputs, None, HostedLeaf<Inputs, Outputs>>,
-): LeafDefinition {
-  return leafDefinition(spec);
-}
-
 /** What the `define...Leaf` functions share, once each has checked its own spec. */
 export function leafDefinition<Inputs extends Shape, Outputs extends Shape, Memory extends object>(
-  spec: LeafSpec<Inputs, Outputs, Memory, BoundContext<Inputs, Outputs, Memory>> & Pick<NodeModel, "aliases">,
+  spec: LeafSpec<Inputs, Outputs, Memory, BoundContext<Inputs, Outputs, Memory>> &
+    Pick<NodeModel, "aliases" | "meantAsEvent">,
 ): LeafDefinition {
-  const { kind = "action", repeatable, readsTopic, aliases } = spec;
+  const { kind = "action", repeatable, readsTopic, meantAsEvent, aliases } = spec;
   const definedAt = pluginLine();
   return {
     ...modelOf({ ...spec, outputs: { ...spec.outputs, error: ERROR_PORT } }, kind),
-    ...{ repeatable, readsTopic, aliases },
+    ...{ repeatable, readsTopic, meantAsEvent, aliases },
     create: (setup, host) => new LeafNode(setup, host, spec as AnyLeafSpec, definedAt),
   };
 }

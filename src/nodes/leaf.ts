@@ -1,7 +1,5 @@
 import type { z } from "zod";
 import type { FailureReason } from "../goals/failure-reason.js";
-import type { LeafHost } from "./host.js";
-import type { NodeContext } from "./node-context.js";
 
 /** Ports by name. A schema gives the port's type, default and description. */
 export type Shape = Readonly<Record<string, z.ZodType>>;
@@ -15,8 +13,3 @@ export type Ending = "SUCCESS" | FailureReason;
 
 /** Work over many ticks: each `yield` is one tick of RUNNING. */
 export type Steps<Result = Ending> = Generator<void, Result, void>;
-
-/** What the built-in leaves see besides. */
-export interface HostedLeaf<Inputs extends Shape, Outputs extends Shape> extends NodeContext<Inputs, Outputs> {
-  readonly host: LeafHost;
-}

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { NodeModel } from "../engine/manifest.js";
 import type { Message } from "../ros/message.js";
 import { checkSpec, LEAF_RULES, type SpecRules } from "./check-spec.js";
 import { type LeafBasics, type LeafDefinition, leafDefinition } from "./define-leaf.js";
@@ -52,6 +53,12 @@ function firstNamedS(): Map<string, number> {
   return new Map();
 }
 
+/** Nothing but an event is Empty. The other `std_msgs` carry buttons and orders, where sensors have types of their own. */
+function meantAsEvent(type: string): NodeModel["meantAsEvent"] {
+  if (type === "std_msgs/msg/Empty") return "always";
+  return type.startsWith("std_msgs/") ? "inLoop" : undefined;
+}
+
 /** Defines a condition on the newest message of a topic. Silence and old data always fail. */
 export function defineTopicLeaf<
   Inputs extends Shape = None,
@@ -65,6 +72,7 @@ export function defineTopicLeaf<
   return leafDefinition({
     kind: spec.wait ? "action" : "condition",
     readsTopic: true,
+    meantAsEvent: spec.wait && !spec.succeedIf ? meantAsEvent(type) : undefined,
     ...spec,
     ...name.ports,
     create(leaf) {

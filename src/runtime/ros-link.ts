@@ -125,7 +125,7 @@ export class RosLink implements LeafHost {
   receive(event: RosEvent): void {
     if (event.kind === "message") {
       this.#keep(event.topic, event.message, event.ageMs);
-      for (const listener of this.#listeners.get(event.topic) ?? []) listener(event.message, "stored" in event);
+      for (const listener of this.#listeners.get(event.topic) ?? []) listener(event.message, event.stored === true);
     } else if (event.kind === "request") {
       const response = this.#services.get(event.service)?.(event.request);
       if (response) this.#outbox.push({ kind: "respond", requestId: event.requestId, response });
@@ -290,5 +290,6 @@ export class RosLink implements LeafHost {
 
   dropCall(call: Call): void {
     this.#calls.drop(call);
+    this.#transport.abandon?.(call.requestId);
   }
 }
