@@ -75,6 +75,27 @@ describe("the navigation tree", () => {
     expect(node.runtime.status.failures).toMatchObject([{ node: "Fallback/NavigateDirect", code: "PATH_BLOCKED" }]);
   });
 
+  it("still notices a blocked line after the wall clock has stepped back", () => {
+    const { nav2, node, graph } = navigate({ follow: {} });
+    node.until(() => nav2.follow.live.length > 0);
+    graph.clock.jumpTo(node.runtime.link.nowS - 70);
+    graph.advance(1000);
+    nav2.clear = false;
+    expect(node.until(() => nav2.follow.live.length === 0)).toBeLessThan(500);
+    expect(node.runtime.status.failures).toMatchObject([{ code: "PATH_BLOCKED" }]);
+  });
+
+  it("goes on after a pause to where a goal in the robot's own frame was first placed", () => {
+    const { nav2, node, graph } = navigate({ follow: {}, goal: "0;base_link;2;0;0;0;0;0;1" });
+    node.until(() => nav2.follow.live.length > 0);
+    node.runtime.runs.pause("PAUSED", "");
+    nav2.robot = { x: 1, y: 0, yawRad: 0 };
+    graph.advance(1000);
+    node.runtime.runs.resume();
+    node.until(() => nav2.follow.seen.length === 2);
+    expect(nav2.follow.seen[1].goal.path.poses.at(-1).pose.position.x).toBeCloseTo(2);
+  });
+
   it("sends the detour only once the direct goal has ended, when the line is blocked mid-way", () => {
     const { nav2, node, graph } = navigate({ follow: { cancelAfterMs: 300 } });
     node.until(() => nav2.follow.live.length > 0);

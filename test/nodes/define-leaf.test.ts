@@ -57,6 +57,14 @@ describe("defineActionLeaf", () => {
     expect([ending(node), turn.seen]).toEqual(["RESOURCE_BUSY", []]);
   });
 
+  it("keeps its timeout when the wall clock steps back", () => {
+    const node = start(defineActionLeaf({ ...action, timeoutS: 3 }));
+    const server = serve(node.graph, "/turn");
+    node.until(() => server.live.length > 0);
+    node.graph.clock.jumpTo(node.runtime.link.nowS - 70);
+    expect(node.until(() => server.live.length === 0) / 1000).toBeCloseTo(3, 0);
+  });
+
   it("cancels its goal when it is halted", () => {
     const node = start(defineActionLeaf(action), '<Timeout msec="500"><Turn/></Timeout>');
     const server = serve(node.graph, "/turn");
