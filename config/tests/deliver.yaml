@@ -138,3 +138,14 @@ tests:
       - { at: 110, topics: *confirm }
     expect:
       published: { order_progress: [*accepted, *carrying, *waiting, *delivered] }
+
+  - name: a new run that starts on the dock undocks first, and takes the order that had waited
+    timeline:
+      - { at: 1, topics: *low }
+      - { at: 10, stop: true }
+      - { at: 11, topics: *order }
+      - { at: 12, topics: *full }
+      - { at: 15, run: {} }
+    run_for: 20
+    expect:
+      order: [end dock_robot, end undock_robot, goal navigate_to_pose]

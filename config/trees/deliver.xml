@@ -4,6 +4,16 @@
   <BehaviorTree ID="Deliver">
     <Sequence _stopOnCancel="true">
       <Script code="order := ''; handling := false"/>
+      <!-- An earlier run may have ended on the dock. Before the first docking the key does not exist. -->
+      <SkipUnlessUpdated entry="{on_dock}">
+        <Sequence name="StartOnDock" _skipIf="!on_dock">
+          <Fallback>
+            <IsBatteryAbove min="0.2" level="{battery}"/>
+            <WaitForCharge min="0.9" level="{battery}"/>
+          </Fallback>
+          <LeaveDock _onSuccess="on_dock := false"/>
+        </Sequence>
+      </SkipUnlessUpdated>
       <ReactiveSequence>
         <!-- From an arrival until the gripper is done the robot stays, so only a drive is ever interrupted. -->
         <Fallback name="KeepCharged" _skipIf="handling">
@@ -11,10 +21,10 @@
           <Sequence name="Recharge">
             <ReportProgress name="Charging" order="{order}" status="charging"/>
             <Retry num_attempts="3" delay_msec="2000" backoff="2">
-              <GoToDock/>
+              <GoToDock _onSuccess="on_dock := true"/>
             </Retry>
             <WaitForCharge min="0.9" level="{battery}"/>
-            <LeaveDock/>
+            <LeaveDock _onSuccess="on_dock := false"/>
           </Sequence>
         </Fallback>
         <KeepRunningUntilFailure>

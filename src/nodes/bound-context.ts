@@ -32,6 +32,8 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
   /** What `read` last gave, for the reason of a failure. */
   lastRead: Values<Inputs> | undefined;
   isResumed = false;
+  /** Set while a pause stops the leaf. What it writes to say that it was halted would outlast the pause. */
+  dropsOutputs = false;
   startedS = 0;
   readonly #setup: NodeSetup;
   readonly #clock: Clock;
@@ -151,7 +153,7 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     for (const [name, value] of Object.entries(outputs)) {
       const writer = this.#writers.get(name);
       if (!writer) throw new Error(`it wrote "${name}", which is not one of its outputs`);
-      if (value !== undefined) writer.write(value);
+      if (value !== undefined && !this.dropsOutputs) writer.write(value);
     }
   }
 

@@ -137,14 +137,24 @@ class LeafNode extends TreeNode {
 
   protected override onHalt(): void {
     try {
-      this.#suspend();
+      this.#stop();
     } finally {
       this.#forgetStart();
     }
   }
 
-  /** Stops the generator and what it has started. Unless the start is forgotten too, the next tick resumes the leaf. */
+  /** The start is not forgotten, so the next tick resumes the leaf. */
   #suspend(): void {
+    this.#context.dropsOutputs = true;
+    try {
+      this.#stop();
+    } finally {
+      this.#context.dropsOutputs = false;
+    }
+  }
+
+  /** Stops the generator and what it has started. */
+  #stop(): void {
     const steps = this.#steps;
     this.#steps = undefined;
     this.#inFlight = undefined;

@@ -4,12 +4,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, vi } from "vitest";
 import { it } from "./support/rig.js";
+import { until } from "./support/until.js";
 
 /** For more than CI has time for: `CRASHES=10 CRASH_RIGS=5 npm run test:ros -- test/ros/missions.test.ts`. */
 const CRASHES = Number(process.env.CRASHES ?? 4);
 const RIGS = Array.from({ length: Number(process.env.CRASH_RIGS ?? 1) }, (_, index) => index + 1);
 
 const NAVIGATE = "nav2_msgs/action/NavigateToPose";
+const DOCK = "nav2_msgs/action/DockRobot";
 const BATTERY = "sensor_msgs/msg/BatteryState";
 
 const withoutRepeats = (items) => items.filter((item, index) => item !== items[index - 1]);
@@ -18,29 +20,29 @@ describe.concurrent("a mission, against doubles in rclpy", () => {
   it("pauses, is paused by a signal too, and goes on in a new process", async ({ rig }) => {
     const peer = rig.peer();
     await peer.serveAction("navigate_to_pose", NAVIGATE, { duration: 0.1 });
-    await peer.serveAction("navigate_far", NAVIGATE);
+    await peer.serveAction("dock_robot", DOCK);
     const tree = rig.file(
       "tree.xml",
       `<root BTCPP_format="4"><BehaviorTree ID="Main"><Sequence>
-        <NavigateDetour goal="1;0"/><NavigateDetour name="Far" server_name="navigate_far" goal="2;0"/>
+        <NavigateDetour goal="1;0"/><GoToDock/>
       </Sequence></BehaviorTree></root>`,
     );
     const start = () => rig.bridge({ peer, tree, parameters: { state_file: join(rig.folder, "state.json") } });
     const first = start();
-    await peer.sees("navigate_far", "accepted");
+    await peer.sees("dock_robot", "accepted");
     expect(await first.trigger("pause")).toEqual({ success: true, message: "Paused. Every goal has ended." });
     await first.reaches("paused");
-    await peer.sees("navigate_far", "canceled");
+    await peer.sees("dock_robot", "canceled");
     await first.trigger("resume");
-    await peer.sees("navigate_far", "accepted", 2);
+    await peer.sees("dock_robot", "accepted", 2);
     first.signal("SIGTERM");
     expect(await first.exited).toBe(0);
-    await peer.sees("navigate_far", "canceled", 2);
+    await peer.sees("dock_robot", "canceled", 2);
 
     const second = start();
     const status = await second.shows("status", ({ reason }) => reason?.code === "RESTARTED");
-    expect(status).toMatchObject({ state: "paused", run: "1", running: ["Sequence", "Sequence/Far"] });
-    await peer.scriptAction("navigate_far", { duration: 0.1 });
+    expect(status).toMatchObject({ state: "paused", run: "1", running: ["Sequence", "Sequence/GoToDock"] });
+    await peer.scriptAction("dock_robot", { duration: 0.1 });
     await second.trigger("resume");
     expect(await second.finishes()).toMatchObject({ state: "succeeded" });
     expect(peer.story("navigate_to_pose")).toEqual(["requested", "accepted", "succeeded"]);
@@ -52,7 +54,7 @@ describe.concurrent("a mission, against doubles in rclpy", () => {
     async (seed, { rig }) => {
       const peer = rig.peer();
       await peer.serveAction("navigate_to_pose", NAVIGATE, { duration: 0.2 });
-      await peer.serveAction("dock_robot", "nav2_msgs/action/DockRobot", { duration: 0.2 });
+      await peer.serveAction("dock_robot", DOCK, { duration: 0.2 });
       await peer.serveAction("undock_robot", "nav2_msgs/action/UndockRobot", { duration: 0.2 });
       await peer.serveService("gripper", "std_srvs/srv/SetBool", { delay: 0.1, response: { success: true } });
       await peer.stream("confirmation", "std_msgs/msg/Empty", {}, "reliable");
@@ -98,12 +100,17 @@ describe.concurrent("a mission, against doubles in rclpy", () => {
         const bridge = await startAndResume(crashes.length === 0);
         await order();
         await order();
+        // Whether it is queued or under way, the newest order must reach the disk.
+        await until(
+          () => reported("accepted").includes(orders - 1) || JSON.stringify(saved()).includes(`p${2 * orders - 1}\\"}`),
+        );
+        accepted.add(orders - 2).add(orders - 1);
         await sleep(ms / 2);
         if (isLow) await peer.stream("battery_state", BATTERY, { percentage: 0.1 });
         await sleep(ms / 2);
         // This one races with the crash.
         await order();
-        await sleep(ms % 10);
+        await sleep(ms % 40);
         bridge.signal("SIGKILL");
         await bridge.exited;
         for (const { data } of saved().queues[0]?.messages ?? []) accepted.add(JSON.parse(data).n);

@@ -8,6 +8,7 @@ import { defineLeaf } from "../../src/nodes/define-leaf.js";
 import { parametersSchema } from "../../src/runtime/parameters.js";
 import { MemoryDisk } from "../../src/testing/scenario/memory-disk.js";
 import { ScriptedWorld } from "../../src/testing/scenario/scripted-world.js";
+import { Witness } from "../../src/testing/scenario/witness.js";
 import { serve, startNode } from "./harness.js";
 import { PARENTS, randomTrees } from "./random-trees.js";
 
@@ -42,7 +43,7 @@ function robot(xml) {
   const graph = new MemoryGraph();
   const disk = new MemoryDisk();
   const work = serve(graph, "/work", { durationMs: Infinity });
-  new ScriptedWorld(graph, parametersSchema.parse({ tree: "tree.xml" })).apply({
+  new ScriptedWorld(graph, parametersSchema.parse({ tree: "tree.xml" }), new Witness()).apply({
     robot: { x: 0, y: 0, yaw: 0 },
     topics: {
       odom: { message: { twist: { twist: { linear: { x: 0, y: 0 }, angular: { z: 0 } } } }, rate: 10, age: 0 },

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
+import { nav2Leaves } from "../../src/nav2/nodes/leaves.js";
 import { defineActionLeaf } from "../../src/nodes/action-leaf.js";
 import { defineServiceLeaf } from "../../src/nodes/service-leaf.js";
 import { MemoryDisk } from "../../src/testing/scenario/memory-disk.js";
@@ -137,6 +138,21 @@ describe("~/pause and ~/resume", () => {
     node.call("resume");
     node.untilState("failed");
     expect(statuses(node.work)).toEqual(["canceled"]);
+  });
+
+  it("keeps the path when it interrupts Nav2's planner, which a halt would make it clear", () => {
+    const graph = new MemoryGraph();
+    const path = { header: { frame_id: "map" }, poses: [{ pose: { position: { x: 1 } } }] };
+    const planner = serve(graph, "/compute_path_to_pose", { durationMs: 5000 });
+    const node = startNode('<ComputePathToPose goal="1;0" path="{path}"/>', {
+      graph,
+      leaves: nav2Leaves,
+      parameters: { blackboard: [["path", path]] },
+    });
+    node.until(() => planner.seen.length === 1);
+    node.call("pause");
+    node.untilState("paused");
+    expect(node.get("path")).toBe(path);
   });
 
   it("refuses a reload, and lets a stop or a new run drop the paused one", () => {

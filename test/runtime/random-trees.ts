@@ -32,6 +32,7 @@ const NAV2: Record<string, Shape> = {
   SpeedController: ['min_rate="15" max_rate="15"'],
   GoalUpdatedController: [""],
   GoalUpdater: ['input_goal="{goal}" output_goal="{updated}"'],
+  PauseResumeController: ['pause_service_name="hold" resume_service_name="go_on"', 1, 4],
   PathLongerOnApproach: ['path="{path}"'],
 };
 
