@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { nav2Leaves } from "../nav2/nodes/leaves.js";
-import { installedRoundRobin } from "../nav2/nodes/round-robin.js";
+import { installedRoundRobin } from "../nav2/round-robin.js";
 import { EnterSafeMode } from "../navigation/enter-safe-mode.js";
 import { navigationLeaves } from "../navigation/leaves.js";
 import type { LeafDefinition } from "../nodes/define-leaf.js";

@@ -85,7 +85,7 @@ function readAsGiven(
   const { enums = [] } = options;
   let formatAssumed = false;
   const spec = report.attempt((): TreeSpec => {
-    const read = readDocument(text, options, (id) => types.runnable(id, 3) !== undefined, report);
+    const read = readDocument(text, options, (id) => types.runnable(id, 3), report);
     const document = { ...read, models: [...palette, ...read.models] };
     formatAssumed = [...read.trees.values()].some((tree) => tree.formatAssumed);
     types.declare(document.models);

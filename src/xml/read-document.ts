@@ -1,4 +1,5 @@
 import { HOOK_NAMES } from "../engine/hooks.js";
+import type { NodeModel } from "../engine/manifest.js";
 import type { BehaviorSpec, NodeSpec } from "../engine/tree-spec.js";
 import { type DeclaredModel, declaredModels, KIND_OF_TAG } from "./declared-models.js";
 import { type Diagnostic, quoted } from "./diagnostic.js";
@@ -34,11 +35,11 @@ const ATTRIBUTES_OF_TAG: ReadonlyMap<string, readonly string[]> = new Map([
   ["include", ["path", "ros_pkg"]],
 ]);
 
-/** Reads the trees and models of a file and its includes. `isVersion3Node` says which tags are taken by node types. */
+/** Reads the trees and models of a file and its includes. `version3Node` gives the node type of a tag, if any. */
 export function readDocument(
   text: string,
   options: ReadOptions,
-  isVersion3Node: (id: string) => boolean,
+  version3Node: (id: string) => Pick<NodeModel, "yieldsItsId"> | undefined,
   report: Report,
 ): TreeDocument {
   const files = readFiles(text, options, report);
@@ -63,7 +64,11 @@ export function readDocument(
   const trees = new Map<string, DocumentTree>();
   for (const [id, { element, format, formatAssumed }] of elements) {
     // Version 3 lets a tree be called by using its ID as a tag.
-    const namesTree = (tag: string): boolean => format === 3 && elements.has(tag) && !isVersion3Node(tag);
+    const namesTree = (tag: string): boolean => {
+      if (format !== 3 || !elements.has(tag)) return false;
+      const node = version3Node(tag);
+      return node === undefined || (node.yieldsItsId === true && tag !== id);
+    };
     const root = onlyChild(element, report);
     if (root === undefined) continue;
     const ports = format === 4 ? (subtreePorts.get(id) ?? []) : [];

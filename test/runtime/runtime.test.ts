@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
-import { installedRoundRobin } from "../../src/nav2/nodes/round-robin.js";
+import { installedRoundRobin } from "../../src/nav2/round-robin.js";
 import { defineTopicLeaf } from "../../src/nodes/topic-leaf.js";
 import { narrate } from "../../src/runtime/narrate.js";
 import { document, serve, startNode } from "./harness.js";

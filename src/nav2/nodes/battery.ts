@@ -14,7 +14,7 @@ export const batteryNodes = [
     ...battery,
     id: "IsBatteryLow",
     description: "Succeeds if the last message, however old, says that the battery is low. Silence counts as not low.",
-    warning: "IsBatteryLow takes a silent topic for a full battery, as in Nav2",
+    warning: "as in Nav2, a silent topic counts as a full battery. IsBatteryAbove fails on silence",
     inputs: {
       min_battery: z.number().describe("The percentage field, from 0 to 1, or the volts, at which it is low"),
       is_voltage: z.boolean().default(false).describe("Go by the voltage"),

@@ -42,7 +42,7 @@ export const controllerNodes = [
     id: "IsWithinPathTrackingBounds",
     kind: "condition",
     description: "Succeeds while the robot keeps close to its path, and also while there is no feedback.",
-    warning: "IsWithinPathTrackingBounds succeeds when there is no feedback, as in Nav2",
+    warning: "as in Nav2, it succeeds when there is no feedback, which controllers before Lyrical never send",
     inputs: {
       tracking_feedback: z
         .object({ position_tracking_error: z.number().default(0), heading_tracking_error: z.number().default(0) })

@@ -22,10 +22,19 @@ import { switchNodes } from "./switches.js";
 import { taskNodes } from "./tasks.js";
 import { TimeExpired } from "./time-expired.js";
 
+/** Those of our first release. A user's version 3 tree that shares the ID of any other is still called by that tag. */
+const FIRST_IDS = new Set([
+  ...["ComputePathToPose", "ComputePathThroughPoses", "IsPathValid", "FollowPath", "CancelControl"],
+  ...["Spin", "BackUp", "DriveOnHeading", "Wait", "ClearEntireCostmap"],
+  ...["ControllerSelector", "PlannerSelector", "WouldAControllerRecoveryHelp", "WouldAPlannerRecoveryHelp"],
+  ...["GoalUpdated", "GlobalUpdatedGoal", "GoalUpdatedController", "GoalUpdater", "RemovePassedGoals"],
+  ...["DistanceController", "SpeedController", "PathExpiringTimer", "PathLongerOnApproach", "TruncatePath"],
+]);
+
 /** Every node of Nav2 from Humble to Lyrical, apart from the controls that need no ROS and are built into the engine. */
 export const nav2Leaves: readonly LeafDefinition[] = [
   ...[plannerNodes, routeNodes, controllerNodes, behaviorNodes, taskNodes, costmapNodes, switchNodes].flat(),
   ...[selectorNodes, recoveryConditions, pathValidityNodes, pathNodes, pathProgressNodes, pathChangeNodes].flat(),
   ...[goalListNodes, goalChangeNodes, poseNodes, batteryNodes, motionNodes, rateControllers].flat(),
   ...[GoalUpdater, TimeExpired, PauseResumeController],
-];
+].map((leaf) => (FIRST_IDS.has(leaf.id) ? leaf : { ...leaf, yieldsItsId: true }));

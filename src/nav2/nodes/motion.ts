@@ -23,7 +23,7 @@ export const motionNodes = [
     id: "IsStuck",
     kind: "condition",
     description: "Succeeds if the last two odometry messages show braking of over 10 m/s², as in a collision.",
-    warning: "IsStuck takes silent odometry for a robot that is free, as in Nav2",
+    warning: "as in Nav2, silent odometry counts as a robot that is free",
     setup: (leaf) => leaf.shared(acceleration),
     run: (_inputs, _leaf, latest) =>
       latest() < STUCK_M_PER_S2 ? "SUCCESS" : isFalse("The robot has not braked hard."),
@@ -37,7 +37,7 @@ function defineStopTest(id: string, kind: "action" | "condition"): LeafDefinitio
     kind,
     rerun: true,
     description: "Succeeds once the robot has stood for a while, and fails if it moves. Silence counts as standing.",
-    warning: `${id} takes silent odometry for a robot that stands, as in Nav2`,
+    warning: "as in Nav2, silent odometry counts as a robot that stands",
     inputs: {
       velocity_threshold: z.number().default(0.01).describe("Metres or radians a second, from which it moves"),
       duration_stopped: z.number().default(1000).describe("Milliseconds for which it must stand"),

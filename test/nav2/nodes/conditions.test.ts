@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { installedRoundRobin } from "../../../src/nav2/nodes/round-robin.js";
+import { installedRoundRobin } from "../../../src/nav2/round-robin.js";
 import { aborts, pathThrough, poseAt } from "../navigator/scripted-nav2.js";
 import { FOLLOW } from "../navigator/trees.js";
 import { startTree } from "./support.js";

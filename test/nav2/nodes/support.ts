@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { MemoryGraph } from "../../../src/adapters/memory/graph.js";
 import { nav2Leaves } from "../../../src/nav2/nodes/leaves.js";
-import { installedRoundRobin } from "../../../src/nav2/nodes/round-robin.js";
+import { installedRoundRobin } from "../../../src/nav2/round-robin.js";
 import { startNode } from "../../runtime/harness.js";
 import { scriptedNav2 } from "../navigator/scripted-nav2.js";
 
