@@ -64,6 +64,8 @@ export interface Sections {
   tree: TreeView;
   status: Status;
   blackboard: readonly Value[];
+  /** How many keys `~/blackboard` had no room for. */
+  omittedKeys: number;
   goals: readonly GoalSummary[];
   map: MapView;
   exitCode: number;

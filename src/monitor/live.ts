@@ -64,7 +64,7 @@ export async function startMonitor({ simulation, ...place }: MonitorOptions): Pr
 
   function addViewer(viewer: ServerResponse): void {
     if (viewers.size >= MAX_VIEWERS) {
-      refuse(viewer, 503, `The monitor already has ${MAX_VIEWERS} viewers.`);
+      refuse(viewer, 503, `The monitor already has ${MAX_VIEWERS} viewers, which is its limit.`);
       return;
     }
     viewer.writeHead(200, { "content-type": "text/event-stream" }).write("retry: 1000\n\n");

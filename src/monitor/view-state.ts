@@ -125,6 +125,7 @@ export function applyNews(picture: ViewState, news: ViewEvent): void {
       break;
     case "blackboard":
       setSection(picture, "blackboard", markChanges(section(picture, "blackboard"), news.values, atS));
+      setSection(picture, "omittedKeys", news.omittedKeys ?? 0);
       break;
     case "goals":
       setSection(picture, "goals", news.goals);

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIP } from "node:net";
@@ -29,6 +30,7 @@ export async function servePage(place: Place, source: Source, routes: ReadonlyMa
   const { files, policy } = await readPageFiles();
   const machine = hostname().toLowerCase();
   const names = new Set(["localhost", machine, `${machine}.local`, place.address.toLowerCase()]);
+  const sourceTag = `"${createHash("sha256").update(JSON.stringify(source)).digest("base64url")}"`;
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeader("content-security-policy", policy);
@@ -41,7 +43,10 @@ export async function servePage(place: Place, source: Source, routes: ReadonlyMa
     const [path = "", query] = (request.url ?? "").split("?");
     const route = routes.get(path);
     if (route) return route(response, new URLSearchParams(query));
-    if (path === "/source") return sendJson(response, source);
+    if (path === "/source") {
+      if (request.headers["if-none-match"] === sourceTag) return void response.writeHead(304).end();
+      return sendJson(response.setHeader("etag", sourceTag), source);
+    }
     const file = files.get(path);
     if (file === undefined) return refuse(response, 404, "There is no such page.");
     response.writeHead(200, { "content-type": file.type }).end(file.body);

@@ -44,7 +44,7 @@ export function encodeEvent(event: RuntimeEvent): Message | undefined {
       return { channel: "status", body: { ...at, state, ...lists, reason: reason ?? undefined } };
     }
     case "blackboard":
-      return { channel: "blackboard", body: { ...at, values: event.values } };
+      return { channel: "blackboard", body: { ...at, values: event.values, omittedKeys: event.omittedKeys } };
     case "goals":
       return { channel: "goals", body: { ...at, goals: event.goals.map(encodeGoal) } };
     case "log":

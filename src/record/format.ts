@@ -86,7 +86,7 @@ export const CHANNELS = {
     failures: z.array(failure),
     reason: failure.optional(),
   }),
-  blackboard: z.object({ ...moment, values: anyObject }),
+  blackboard: z.object({ ...moment, values: anyObject, omittedKeys: z.int().optional() }),
   goals: z.object({ ...moment, goals: z.array(goal) }),
   log: z.object({ ...moment, level: z.enum(["info", "warn", "error"]), message: z.string() }),
   exit: z.object({ ...moment, code: z.int() }),

@@ -93,9 +93,13 @@ export type EventPayload =
       readonly of: number;
     }
   | { readonly kind: "goal"; readonly goal: GoalSummary }
-  /** What has just gone out on the three snapshot topics. */
+  /** What goes out on the three snapshot topics. The blackboard is also told just after each run's end. */
   | { readonly kind: "status"; readonly status: Status }
-  | { readonly kind: "blackboard"; readonly values: Readonly<Record<string, unknown>> }
+  | {
+      readonly kind: "blackboard";
+      readonly values: Readonly<Record<string, unknown>>;
+      readonly omittedKeys?: number | undefined;
+    }
   | { readonly kind: "goals"; readonly goals: readonly GoalSummary[] }
   | { readonly kind: "log"; readonly level: LogLevel; readonly message: string }
   /** The last event. Whoever owns the transport closes it now. */

@@ -30,24 +30,11 @@ export function tone(standing: Standing): Attributes {
   return { "data-tone": standing };
 }
 
-/** Sets an element's children, leaving alone those that are the same, so that a click or a selection survives. */
-export function patch(parent: Element, children: readonly Element[]): void {
-  const old = [...parent.children];
-  children.forEach((child, index) => {
-    const before = old[index];
-    if (before === undefined) parent.append(child);
-    else if (!before.isEqualNode(child)) before.replaceWith(child);
-  });
-  for (const extra of old.slice(children.length)) extra.remove();
-}
-
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** "4.2 s", or "12:04.2" from a minute on. */
-export function formatTime(seconds: number): string {
-  const tenths = Math.round(seconds * 10);
-  if (tenths < 600) return `${(tenths / 10).toFixed(1)} s`;
-  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+/** Such a key is the browser's, as Alt-Left is. */
+export function hasModifier({ altKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return altKey || ctrlKey || metaKey;
 }

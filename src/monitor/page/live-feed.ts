@@ -16,6 +16,7 @@ export function followNode(onFrame: (frame: Frame) => void): void {
   let madeMs = performance.now();
   let exitCode: number | undefined;
   let isBroken = false;
+  let refusal: string | undefined;
 
   function connect(): void {
     stream?.close();
@@ -23,11 +24,14 @@ export function followNode(onFrame: (frame: Frame) => void): void {
     stream = new EventSource("events");
     stream.onerror = () => {
       isBroken = true;
+      // An EventSource gives up when it is refused, and does not tell why.
+      if (stream?.readyState === EventSource.CLOSED) void askWhyRefused();
+      else refusal = undefined;
       check();
     };
     stream.onmessage = ({ data }) => {
       const frame: LiveFrame = JSON.parse(data);
-      if (frame.isWhole) [offsetMs, exitCode, isBroken] = [Infinity, undefined, false];
+      if (frame.isWhole) [offsetMs, exitCode, isBroken, refusal] = [Infinity, undefined, false, undefined];
       offsetMs = Math.min(offsetMs, performance.now() - frame.sentMs);
       madeMs = frame.sentMs + offsetMs;
       exitCode ??= frame.exitCode;
@@ -36,9 +40,17 @@ export function followNode(onFrame: (frame: Frame) => void): void {
     };
   }
 
+  async function askWhyRefused(): Promise<void> {
+    const response = await fetch("events").catch(() => undefined);
+    refusal = response?.status === 503 ? await response.text() : undefined;
+    if (response?.ok) await response.body?.cancel();
+  }
+
   function check(): void {
     const ageMs = performance.now() - madeMs;
-    if (isBroken || ageMs > STALE_MS) {
+    if (refusal) {
+      showStale(`${refusal} This page keeps trying, and connects once one of them is closed.`);
+    } else if (isBroken || ageMs > STALE_MS) {
       const cause = exitCode === undefined ? "No news from the node." : `The node exited with code ${exitCode}.`;
       showStale(`${cause} What you see is ${Math.round(ageMs / 1000)} s old. Reconnecting…`);
     } else if (exitCode !== undefined) {

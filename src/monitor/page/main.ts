@@ -1,4 +1,4 @@
-import type { Frame, Source } from "../frame.js";
+import type { Frame } from "../frame.js";
 import { showStale } from "./connection.js";
 import { byId } from "./dom.js";
 import { followNode } from "./live-feed.js";
@@ -6,6 +6,7 @@ import { showMap } from "./map-panel.js";
 import { showBlackboard, showDetails, showFailures, showGoals, showHeader, showLog } from "./panels.js";
 import { playRecording } from "./player.js";
 import { Scene } from "./scene.js";
+import { openSource } from "./source.js";
 import { showTimeline } from "./timeline.js";
 import { TreePanel } from "./tree-panel.js";
 
@@ -34,7 +35,7 @@ function drawSoon(): void {
 for (const id of ["key-filter", "window"]) byId(id).addEventListener("input", drawSoon);
 
 try {
-  const source: Source = await (await fetch("source")).json();
+  const source = await openSource();
   if (source.kind === "live") followNode(onFrame);
   else playRecording(source, onFrame);
 } catch {

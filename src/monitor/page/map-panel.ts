@@ -1,5 +1,6 @@
 import type { MapView } from "../frame.js";
-import { byId, patch, svg } from "./dom.js";
+import { byId, svg } from "./dom.js";
+import { patch } from "./patch.js";
 
 export function showMap(map: MapView | undefined): void {
   byId("map-panel").hidden = map === undefined;

@@ -2,13 +2,14 @@
 import { STANDING_SIGNS, type Standing } from "../../render/standing.js";
 import type { Failure, GoalSummary, LogLevel, NodeOutline, RunState } from "../../runtime/events.js";
 import type { Value } from "../frame.js";
-import { byId, formatTime, html, patch, setText, tone } from "./dom.js";
+import { byId, html, setText, tone } from "./dom.js";
+import { formatJson, formatSeconds } from "./format.js";
+import { patch } from "./patch.js";
 import type { Scene } from "./scene.js";
 import { describeStanding } from "./tree-drawing.js";
 
 const MARKED_FOR_S = 2;
 const KEYS_SHOWN = 200;
-const LONGEST_LINE = 32;
 
 const RUN_LOOKS: Readonly<Record<RunState, Standing>> = {
   idle: "never tried",
@@ -38,7 +39,7 @@ export function showHeader(scene: Scene): void {
   byId("tree-name").title = scene.tree?.file ?? "";
   setText(byId("state"), `${STANDING_SIGNS[look]} ${state}`);
   byId("state").dataset.tone = look;
-  const parts = [...(run === null ? [] : [`run ${run}`, `tick ${tick}`]), formatTime(timeS)];
+  const parts = [...(run === null ? [] : [`run ${run}`, `tick ${tick}`]), formatSeconds(timeS)];
   setText(byId("moment"), [...parts, `ROS time ${stamp.toFixed(1)}`].join("  ·  "));
 
   const notices = goals
@@ -92,36 +93,29 @@ function goalLook({ state, outcome }: GoalSummary): Standing {
   return outcome === "succeeded" ? "succeeded" : "failed";
 }
 
-export function showBlackboard({ latest: { blackboard = [], timeS } }: Scene): void {
-  const wanted = byId<HTMLInputElement>("key-filter").value.trim().toLowerCase();
-  const values = blackboard.filter(({ key }) => key.toLowerCase().includes(wanted));
-  const rows = values.slice(0, KEYS_SHOWN).map((value) => valueRow(value, timeS));
-  if (values.length > KEYS_SHOWN) rows.push(html("li", {}, `${values.length - KEYS_SHOWN} more: filter to see them.`));
-  patch(byId("blackboard"), rows);
+export function showBlackboard({ latest: { blackboard = [], omittedKeys = 0, timeS } }: Scene): void {
+  const wanted = byId<HTMLInputElement>("key-filter").value.trim();
+  const values = blackboard.filter(({ key }) => key.toLowerCase().includes(wanted.toLowerCase()));
+  const notes = [
+    omittedKeys > 0 && `Keys left out for their size: ${omittedKeys}. Choose keys with the parameter publish_keys.`,
+    values.length === 0 && blackboard.length > 0 && `No key matches "${wanted}".`,
+    values.length > KEYS_SHOWN && `${KEYS_SHOWN} of ${values.length} keys are shown. Filter to see the rest.`,
+  ];
+  patch(byId("blackboard"), [
+    ...notes.flatMap((note) => (note ? [html("li", { class: "note" }, note)] : [])),
+    ...values.slice(0, KEYS_SHOWN).map((value) => valueRow(value, timeS)),
+  ]);
 }
 
 function valueRow({ key, json, changedS }: Value, timeS: number): HTMLElement {
   const isFresh = changedS !== undefined && timeS - changedS < MARKED_FOR_S;
-  const when = changedS === undefined ? "" : `${isFresh ? "▲ changed at" : "since"} ${formatTime(changedS)}`;
+  const when = changedS === undefined ? "" : `${isFresh ? "▲ changed at" : "since"} ${formatSeconds(changedS)}`;
   return html(
     "li",
-    { ...tone("running"), class: isFresh ? "changed" : undefined },
+    { ...tone("running"), "data-key": key, class: isFresh ? "changed" : undefined },
     row(html("b", {}, key), html("small", {}, when)),
-    html("pre", {}, layOut(JSON.parse(json), "")),
+    html("pre", {}, formatJson(json)),
   );
-}
-
-/** JSON with whatever is short on one line, so that a pose takes a few lines and not twenty. */
-function layOut(value: unknown, indent: string): string {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  const isList = Array.isArray(value);
-  const tagged = Object.entries(value).find(([key]) => key === "$number" || key === "$bigint");
-  if (tagged) return String(tagged[1]);
-  const inner = `${indent}  `;
-  const fields = Object.entries(value).map(([key, field]) => `${isList ? "" : `${key}: `}${layOut(field, inner)}`);
-  const [open, close] = isList ? "[]" : "{}";
-  const line = `${open}${fields.join(", ")}${close}`;
-  return line.length <= LONGEST_LINE ? line : `${open}\n${inner}${fields.join(`,\n${inner}`)}\n${indent}${close}`;
 }
 
 export function showLog(scene: Scene): void {
@@ -129,7 +123,7 @@ export function showLog(scene: Scene): void {
     html(
       "li",
       tone(LEVEL_LOOKS[level]),
-      html("small", {}, formatTime(atS)),
+      html("small", {}, formatSeconds(atS)),
       html("span", {}, level !== "info" && html("strong", {}, `${level} `), message),
     ),
   );
@@ -148,14 +142,14 @@ export function showDetails(scene: Scene, node: NodeOutline | undefined): void {
     row(html("b", {}, node.name), html("small", {}, `${node.kind} ${node.id}`)),
     html("small", {}, node.path),
     html("strong", tone(standing), describeStanding(scene, node)),
-    ...(tries > 0 ? [html("p", {}, `Try ${tries}: from ${formatTime(startS)}, for ${formatTime(lastedS)}`)] : []),
+    ...(tries > 0 ? [html("p", {}, `Try ${tries}: from ${formatSeconds(startS)}, for ${formatSeconds(lastedS)}`)] : []),
     ...pairs(Object.entries(node.ports)),
   ];
   if (failure) {
     const { atS, code, message, inputs } = failure;
-    const read = inputs.map(([port, json]) => [port, layOut(JSON.parse(json), "")] as const);
+    const read = inputs.map(([port, json]) => [port, formatJson(json)] as const);
     parts.push(
-      html("p", tone("failed"), html("strong", {}, `${code} at ${formatTime(atS)}: `), message),
+      html("p", tone("failed"), html("strong", {}, `${code} at ${formatSeconds(atS)}: `), message),
       ...(inputs.length > 0 ? [html("small", {}, "It had read:"), ...pairs(read)] : []),
     );
   }

@@ -1,6 +1,7 @@
 import type { Frame, Source } from "../frame.js";
 import { showConnected, showStale } from "./connection.js";
-import { byId, formatTime, html, setText, tone } from "./dom.js";
+import { byId, html, setText, tone } from "./dom.js";
+import { formatSeconds } from "./format.js";
 import { LEVEL_LOOKS } from "./panels.js";
 
 const PLAY_STEP_MS = 100;
@@ -22,8 +23,8 @@ export function playRecording(
   function seek(timeS: number): void {
     wantedS = Math.min(Math.max(timeS, 0), durationS);
     slider.valueAsNumber = wantedS;
-    slider.ariaValueText = formatTime(wantedS);
-    setText(byId("position"), `${formatTime(wantedS)} / ${formatTime(durationS)}`);
+    slider.ariaValueText = formatSeconds(wantedS);
+    setText(byId("position"), `${formatSeconds(wantedS)} / ${formatSeconds(durationS)}`);
     if (wantedS === durationS) pause();
     if (!isFetching) void catchUp();
   }

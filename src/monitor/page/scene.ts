@@ -3,6 +3,7 @@ import type { Standing } from "../../render/standing.js";
 import { RecentMap } from "../../ros/recent-map.js";
 import type { NodeOutline } from "../../runtime/events.js";
 import { type Frame, LINES_KEPT, type Line, type NodeView, SPANS_KEPT, type Span, type TreeView } from "../frame.js";
+import { labelNodes } from "./labels.js";
 
 /** The frames so far, added up. */
 export class Scene {
@@ -18,7 +19,7 @@ export class Scene {
   readonly nodes = new Map<number, NodeView>();
   readonly spans = new RecentMap<number, Span>(SPANS_KEPT);
   lines: readonly Line[] = [];
-  readonly #nameCounts = new Map<string, number>();
+  #labels = new Map<NodeOutline, string>();
 
   add(frame: Frame): void {
     if (frame.isWhole || frame.tree) {
@@ -36,10 +37,8 @@ export class Scene {
     return this.nodes.get(uid)?.standing ?? "never tried";
   }
 
-  /** A node's name, and where others share that, the nearest name above it that none does. */
   label(node: NodeOutline): string {
-    const place = [node, ...this.ancestors(node)].find(({ name }) => this.#nameCounts.get(name) === 1);
-    return place === undefined || place === node ? node.name : `${place.name} › ${node.name}`;
+    return this.#labels.get(node) ?? node.name;
   }
 
   /** Nearest first. */
@@ -57,12 +56,12 @@ export class Scene {
 
   #index(tree: TreeView): void {
     this.tree = tree;
-    for (const map of [this.outlines, this.byPath, this.parents, this.#nameCounts]) map.clear();
+    for (const map of [this.outlines, this.byPath, this.parents]) map.clear();
     for (const node of descendants(tree.root)) {
       this.outlines.set(node.uid, node);
       this.byPath.set(node.path, node);
-      this.#nameCounts.set(node.name, (this.#nameCounts.get(node.name) ?? 0) + 1);
       for (const child of node.children) this.parents.set(child, node);
     }
+    this.#labels = labelNodes([...this.outlines.values()], (node) => this.ancestors(node));
   }
 }

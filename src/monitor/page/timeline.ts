@@ -1,7 +1,9 @@
 import { STANDING_SIGNS } from "../../render/standing.js";
 import type { NodeOutline } from "../../runtime/events.js";
 import type { Span } from "../frame.js";
-import { byId, formatTime, html, patch, tone } from "./dom.js";
+import { byId, html, tone } from "./dom.js";
+import { formatSeconds } from "./format.js";
+import { patch } from "./patch.js";
 import type { Scene } from "./scene.js";
 
 const SHORTEST_S = 5;
@@ -24,23 +26,24 @@ export function showTimeline(scene: Scene): void {
   // The newest come first, so that they are the ones that get a lane.
   const lanes = new Map<number, HTMLElement>();
   for (const span of spans.filter(({ endS }) => endS >= fromS).reverse()) {
-    if (!lanes.has(span.uid) && lanes.size < LANES_SHOWN) lanes.set(span.uid, html("div", { class: "lane" }));
+    if (!lanes.has(span.uid) && lanes.size < LANES_SHOWN)
+      lanes.set(span.uid, html("div", { class: "lane", "data-key": span.uid }));
     lanes.get(span.uid)?.prepend(bar(span, fromS));
   }
   const rows = [...lanes]
     .sort(([a], [b]) => a - b)
     .flatMap(([uid, lane]) => {
       const node = scene.outlines.get(uid) as NodeOutline;
-      return [html("button", { "data-uid": uid, title: node.path }, scene.label(node)), lane];
+      return [html("button", { "data-uid": uid, "data-key": uid, title: node.path }, scene.label(node)), lane];
     });
   const timeline = place(byId("timeline"), { from: fromS, shown: shownS });
   patch(timeline, rows.length === 0 ? [] : [axis(fromS, shownS), ...rows]);
   scrollToLane(timeline, [...lanes.keys()][0]);
 }
 
-/** Only when another lane becomes the newest, and not under the pointer, so that the user can still scroll. */
+/** Only when another lane becomes the newest, and not under the pointer or the focus, so that the user can still scroll. */
 function scrollToLane(timeline: HTMLElement, uid: number | undefined): void {
-  if (timeline.dataset.newest === String(uid) || timeline.matches(":hover")) return;
+  if (timeline.dataset.newest === String(uid) || timeline.matches(":hover, :focus-within")) return;
   timeline.dataset.newest = String(uid);
   const label = timeline.querySelector<HTMLElement>(`[data-uid="${uid}"]`);
   if (label) timeline.scrollTop = label.offsetTop - timeline.offsetTop - timeline.clientHeight / 2;
@@ -48,7 +51,7 @@ function scrollToLane(timeline: HTMLElement, uid: number | undefined): void {
 
 function bar({ standing, startS, endS, count }: Omit<Span, "id">, fromS: number): HTMLElement {
   const words = count > 1 ? `${standing} ${count} times` : standing;
-  const title = `${words}: ${formatTime(startS)} to ${formatTime(endS)}`;
+  const title = `${words}: ${formatSeconds(startS)} to ${formatSeconds(endS)}`;
   const element = html("div", { class: "span", ...tone(standing), title }, `${STANDING_SIGNS[standing]} ${words}`);
   const start = Math.max(startS, fromS);
   return place(element, { start, length: endS - start });
@@ -58,7 +61,7 @@ function axis(fromS: number, shownS: number): HTMLElement {
   const stepS = AXIS_STEPS_S.find((step) => shownS / step <= AXIS_MARKS) ?? shownS;
   const element = html("div", { class: "axis" });
   for (let start = Math.ceil(fromS / stepS) * stepS; start <= fromS + shownS; start += stepS) {
-    element.append(place(html("small", {}, formatTime(start).replace(".0", "")), { start }));
+    element.append(place(html("small", {}, formatSeconds(start).replace(/ 0(\.0)? s|\.0/, "")), { start }));
   }
   return element;
 }

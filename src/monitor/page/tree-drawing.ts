@@ -54,8 +54,16 @@ export class TreeDrawing {
       const area = { x, y, width: box.width.baseVal.value, height: box.height.baseVal.value };
       const status = group.querySelector(".status") as Element;
       this.#shapes.set(node, { group, edge: edges.get(group.dataset.uid), status, area });
-      if (node.children.length > 0) group.append(folder(node, folded.has(node), area));
+      Object.assign(group, { id: `node-${node.uid}`, role: "treeitem", ariaLevel: scene.ancestors(node).length + 1 });
+      if (node.children.length === 0) continue;
+      group.ariaExpanded = String(!folded.has(node));
+      group.append(folder(node, folded.has(node), area));
     }
+  }
+
+  /** Those that are drawn, in document order. */
+  get nodes(): NodeOutline[] {
+    return [...this.#shapes.keys()];
   }
 
   /** Undefined for a node that is folded away. */
@@ -71,7 +79,9 @@ export class TreeDrawing {
         // Edges overlap, and the running one must be on top.
         if (standing === "running") edge?.parentNode?.append(edge);
       }
-      setText(status, fitted(describeStanding(this.#scene, node), statusLength(node)));
+      const words = describeStanding(this.#scene, node);
+      setText(status, fitted(words, statusLength(node)));
+      if (node === selected) group.ariaLabel = `${node.name}: ${words}`;
       group.classList.toggle("earlier", this.#scene.isFromEarlier(node));
       group.classList.toggle("match", matches.has(node));
       group.classList.toggle("selected", node === selected);

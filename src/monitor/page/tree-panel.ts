@@ -1,5 +1,5 @@
 import type { NodeOutline } from "../../runtime/events.js";
-import { byId, setText } from "./dom.js";
+import { byId, hasModifier, setText } from "./dom.js";
 import type { Scene } from "./scene.js";
 import { TreeDrawing } from "./tree-drawing.js";
 import { type Area, Viewport } from "./viewport.js";
@@ -46,6 +46,7 @@ export class TreePanel {
     this.#search.addEventListener("keydown", ({ key, shiftKey }) => {
       if (key === "Enter") this.#goToMatch(shiftKey ? -1 : 1);
     });
+    byId("viewport").addEventListener("keydown", (event) => this.#onKey(event));
     addEventListener("click", ({ target }) => this.#onClick(target as Element));
     new ResizeObserver(() => this.#isFollowing && this.#frameAll()).observe(byId("viewport"));
   }
@@ -77,6 +78,33 @@ export class TreePanel {
     }
   }
 
+  /** The keys of a file tree. The first of them only chooses the root. */
+  #onKey(event: KeyboardEvent): void {
+    const shown = this.#drawing?.nodes ?? [];
+    const node = this.selected;
+    const index = shown.indexOf(node as NodeOutline);
+    const isFolded = node !== undefined && this.#folded.has(node);
+    const toggle = (): NodeOutline | undefined => {
+      if (node?.children.length) this.#toggleFold(node);
+      return node;
+    };
+    const moves: Readonly<Record<string, () => NodeOutline | undefined>> = {
+      ArrowDown: () => shown[index + 1],
+      ArrowUp: () => shown[index - 1],
+      ArrowRight: () => (isFolded ? toggle() : node?.children[0]),
+      ArrowLeft: () => (isFolded || !node?.children.length ? node && this.#scene.parents.get(node) : toggle()),
+      Home: () => shown[0],
+      End: () => shown.at(-1),
+      Enter: toggle,
+    };
+    if (event.key === "Escape") this.#select(undefined);
+    const move = moves[event.key];
+    if (move === undefined || hasModifier(event)) return;
+    event.preventDefault();
+    const target = move() ?? node ?? this.#root;
+    if (target) this.#goTo(target);
+  }
+
   #follow(isOn: boolean): void {
     this.#isFollowing = isOn;
     byId("follow").setAttribute("aria-pressed", String(isOn));
@@ -84,6 +112,7 @@ export class TreePanel {
 
   #select(node: NodeOutline | undefined): void {
     this.selected = node;
+    byId("viewport").setAttribute("aria-activedescendant", node ? `node-${node.uid}` : "");
     this.#paint();
     this.#onSelect();
   }

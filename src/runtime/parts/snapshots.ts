@@ -1,6 +1,6 @@
 import { asPlainNumber } from "../../engine/values.js";
 import { RecentMap } from "../../ros/recent-map.js";
-import { type GoalSummary, type Moment, type Status, summariseGoal } from "../events.js";
+import { type EventPayload, type GoalSummary, type Moment, type Status, summariseGoal } from "../events.js";
 import { jsonPublisher } from "../json-topic.js";
 import type { Core, Part } from "../part.js";
 import { summarise } from "../summarise.js";
@@ -9,6 +9,7 @@ const HEARTBEAT_MS = 1000;
 const CLOSED_GOALS_SHOWN = 20;
 const MAX_BLACKBOARD_CHARACTERS = 256 * 1024;
 
+type Values = Omit<Extract<EventPayload, { kind: "blackboard" }>, "kind">;
 type Ending = readonly [Moment, Status];
 
 /** `~/blackboard`, `~/values/KEY`, `~/goals` and `~/status`: latched, sent on change, and limited in rate. */
@@ -42,16 +43,21 @@ export function snapshots(core: Core): Part {
     return changed;
   }
 
-  function publishValues(): void {
-    const shown: [string, unknown][] = [];
-    let room = MAX_BLACKBOARD_CHARACTERS;
-    let omitted = 0;
-    for (const [key, { value }] of runs.entries()) {
+  function publishPlots(): void {
+    for (const [key, { value }] of plots.size > 0 ? runs.entries() : []) {
       const topic = plots.get(key);
       const data = asPlainNumber(value);
       if (topic && typeof data === "number" && isNews(topic, String(data))) {
         link.send({ kind: "publish", topic, message: { data } });
       }
+    }
+  }
+
+  function sampleValues(): Values {
+    const shown: [string, unknown][] = [];
+    let room = MAX_BLACKBOARD_CHARACTERS;
+    let omitted = 0;
+    for (const [key, { value }] of runs.entries()) {
       if (shownKeys.size > 0 && !shownKeys.has(key)) continue;
       const pair: [string, unknown] = [key, summarise(value)];
       const size = JSON.stringify(pair).length;
@@ -62,11 +68,20 @@ export function snapshots(core: Core): Part {
         shown.push(pair);
       }
     }
-    const values = Object.fromEntries(shown);
-    const body = { values, ...(omitted > 0 && { omitted_keys: omitted }) };
-    if (!isNews("blackboard", body)) return;
-    publish.blackboard(core.moment, body);
-    core.emit({ kind: "blackboard", values });
+    return { values: Object.fromEntries(shown), ...(omitted > 0 && { omittedKeys: omitted }) };
+  }
+
+  function publishValues(): void {
+    publishPlots();
+    const sample = sampleValues();
+    tellValues(sample);
+    if (!isNews("blackboard", sample)) return;
+    const { values, omittedKeys } = sample;
+    publish.blackboard(core.moment, { values, ...(omittedKeys && { omitted_keys: omittedKeys }) });
+  }
+
+  function tellValues(sample: Values): void {
+    if (isNews("observers", sample)) core.emit({ kind: "blackboard", ...sample });
   }
 
   function publishGoals(): void {
@@ -92,7 +107,11 @@ export function snapshots(core: Core): Part {
 
   return {
     observe(event) {
-      if (event.kind === "runEnded") endings.push([core.moment, { ...runs.status, state: event.outcome }]);
+      if (event.kind === "runEnded") {
+        endings.push([core.moment, { ...runs.status, state: event.outcome }]);
+        // Observers get a run's last values whatever the rate, since the next run may replace them at once.
+        if (revision !== runs.revision) tellValues(sampleValues());
+      }
       if (event.kind !== "goal") return;
       if (event.goal.state === "closed") closedGoals.set(event.goal.id, event.goal);
       else closedGoals.delete(event.goal.id);
