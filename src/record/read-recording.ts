@@ -11,8 +11,23 @@ interface PartEnd {
   readonly stamp: number;
 }
 
-/** `wallMs` is the date on the computer that recorded it, as `Date.now()`. */
-export type RecordingEntry = (Decoded | PartEnd) & { readonly wallMs: number };
+/** Steps are missing from here on. */
+export interface GapStart {
+  readonly kind: "gap";
+  /** Parts that are not there, a file that is not whole, or a disk that could not keep up. */
+  readonly cause: "missing" | "damaged" | "slow";
+  /** The file that has the gap, or else the one that follows it. */
+  readonly file: string;
+  readonly why: string;
+}
+
+/** When an entry was written: on the computer's clock, as `Date.now()`, and in ROS seconds. */
+interface Written {
+  readonly wallMs: number;
+  readonly writtenS: number;
+}
+
+export type RecordingEntry = (Exclude<Decoded, { kind: "gap" }> | GapStart | PartEnd) & Written;
 
 /**
  * The entries of a recording in order, in memory that does not grow. Whatever is missing or damaged shows as a `gap`,
@@ -21,28 +36,33 @@ export type RecordingEntry = (Decoded | PartEnd) & { readonly wallMs: number };
 export async function* readRecording(
   recording: Recording,
   skipped: readonly Channel[] = [],
+  onBlock?: (bytes: number) => void,
 ): AsyncGenerator<RecordingEntry> {
   let nextPart = 1;
-  let wallMs = Date.parse(recording[0].header.started);
+  let last: Written = { wallMs: Date.parse(recording[0].header.started), writtenS: 0 };
   let hasMissed = false;
   for (const part of recording) {
     const number = part.header.part;
     if (number > nextPart) {
       hasMissed = true;
       const missing = number === nextPart + 1 ? `part ${nextPart} is` : `parts ${nextPart} to ${number - 1} are`;
-      yield { kind: "gap", why: `${missing} missing`, wallMs };
+      yield { kind: "gap", cause: "missing", file: part.file, why: `${missing} missing`, ...timesOf(last) };
     }
     nextPart = number + 1;
-    for await (const entries of readPart(part, skipped, part === recording.at(-1))) {
+    for await (const entries of readPart(part, timesOf(last), skipped, part === recording.at(-1), onBlock)) {
       for (const entry of entries) {
         const isRecap = "recap" in entry && entry.recap;
         if (isRecap && !hasMissed) continue;
         if (!isRecap) hasMissed = entry.kind === "gap";
-        wallMs = entry.wallMs;
+        last = entry;
         yield entry;
       }
     }
   }
+}
+
+function timesOf({ wallMs, writtenS }: Written): Written {
+  return { wallMs, writtenS };
 }
 
 /** For a list of the gaps in several recordings. The reason for a damaged part names its file already. */
@@ -52,17 +72,23 @@ export function describeGap(recording: Recording, why: string): string {
 
 async function* readPart(
   { file, header }: RecordingPart,
+  before: Written,
   skipped: readonly Channel[],
   isLast: boolean,
+  onBlock: ((bytes: number) => void) | undefined,
 ): AsyncGenerator<RecordingEntry[]> {
   const reader = new McapStreamReader();
   const channels = new Map<number, Channel>();
   const decode = messageDecoder();
   const text = new TextDecoder();
-  let wallMs = Date.parse(header.started);
-  let rosNs = 0n;
-  let hasMessages = false;
+  let written = before;
+  let count = 0;
   let problem: string | undefined;
+
+  /** Messages are numbered, so that a chunk which is gone without a trace still shows. */
+  function expectCount(expected: number): void {
+    if (expected !== count) throw new Error(`its messages from number ${count} are missing or out of order`);
+  }
 
   function takeEntries(entries: RecordingEntry[]): void {
     for (let record = reader.nextRecord(); record; record = reader.nextRecord()) {
@@ -70,14 +96,18 @@ async function* readPart(
         const name = record.topic.slice(TOPIC_PREFIX.length) as Channel;
         if (Object.hasOwn(CHANNELS, name) && !skipped.includes(name)) channels.set(record.id, name);
       }
+      if (record.type === "Statistics") expectCount(Number(record.messageCount));
       if (record.type !== "Message") continue;
-      hasMessages = true;
-      wallMs = Number(record.logTime) / 1e6;
-      rosNs = record.publishTime;
+      expectCount(record.sequence);
+      count += 1;
+      written = { wallMs: Number(record.logTime) / 1e6, writtenS: Number(record.publishTime) / 1e9 };
       const channel = channels.get(record.channelId);
       if (channel === undefined) continue;
       const body = CHANNELS[channel].parse(JSON.parse(text.decode(record.data)));
-      entries.push(Object.assign(decode({ channel, body } as Message), { wallMs }));
+      const entry = decode({ channel, body } as Message);
+      entries.push(
+        entry.kind === "gap" ? { ...entry, cause: "slow", file, ...written } : Object.assign(entry, written),
+      );
     }
   }
 
@@ -89,13 +119,15 @@ async function* readPart(
     } catch (error) {
       problem = `is damaged (${error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message})`;
     }
+    onBlock?.(block.length);
     yield entries;
     if (problem) break;
   }
-  if (!hasMessages && header.part === 1) problem ??= "ends before its first step";
+  if (count === 0 && header.part === 1) problem ??= "ends before its first step";
   if (!reader.done() && !isLast) problem ??= "is cut off";
-  if (rosNs > 0n) yield [{ kind: "partEnd", stamp: Number(rosNs) / 1e9, wallMs }];
-  if (problem) yield [{ kind: "gap", why: `${file} ${problem}. If it is a copy, copy it again`, wallMs }];
+  if (count > 0 && written.writtenS > 0) yield [{ kind: "partEnd", stamp: written.writtenS, ...written }];
+  const why = `${file} ${problem}. If it is a copy, copy it again`;
+  if (problem) yield [{ kind: "gap", cause: "damaged", file, why, ...written }];
 }
 
 async function* blocksOf(file: string): AsyncGenerator<Buffer> {

@@ -1,12 +1,11 @@
 import type { Moment } from "../runtime/events.js";
 import type { RecordedEvent } from "./decode-message.js";
 import type { Recording } from "./find-recordings.js";
-import type { Channel } from "./format.js";
+import { REPLAY_ONLY } from "./read-events.js";
 import { readRecording } from "./read-recording.js";
 import { RecordingError } from "./recording-error.js";
 
-/** What only a replay needs, which is most of a file. */
-export const REPLAY_ONLY: readonly Channel[] = ["start", "answer", "input", "command"];
+export { REPLAY_ONLY };
 
 /**
  * What an observer of the recorded runtime heard, but for inputs and commands, with an error in the log for each gap.

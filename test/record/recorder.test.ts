@@ -28,7 +28,7 @@ describe("a recording", () => {
     const file = await recordFor(1000, '<Retry num_attempts="2"><Work order="3"/></Retry>', { graph, observers });
     const entries = await entriesOf(file);
     const isEvent = ({ kind }) => !["start", "answer", "input", "command", "partEnd"].includes(kind);
-    const plain = (events) => events.filter(isEvent).map(({ wallMs: _, ...event }) => event);
+    const plain = (events) => events.filter(isEvent).map(({ wallMs: _, writtenS: __, ...event }) => event);
     expect(plain(entries)).toEqual(plain(heard));
     expect(new Set(plain(entries).map(({ kind }) => kind)).size).toBe(12);
   });
