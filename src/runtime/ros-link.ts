@@ -92,7 +92,6 @@ export class RosLink implements LeafHost {
     );
   }
 
-  /** Gives the seconds by which ROS time has stepped back. */
   /** Whether anything takes in each message of a topic, and not only its newest. */
   isListenedTo(topic: string): boolean {
     return this.#listeners.has(topic);
@@ -102,6 +101,7 @@ export class RosLink implements LeafHost {
     return this.#calls.hasUnsent;
   }
 
+  /** Gives the seconds by which ROS time has stepped back. */
   setClocks(clocks: Clocks): number {
     const [wasZero, beforeS] = [this.nowS === 0, this.monotonicS];
     this.nowS = Number(clocks.rosNs) / 1e9;

@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { serveScripted } from "../../src/adapters/memory/scripted-service.js";
+import { parseDefinition } from "../../src/adapters/rcl/definition.js";
+import { conform } from "../../src/ros/conform.js";
 import { serve } from "../runtime/harness.js";
 import { declare, ending, publisher, startDeclared } from "./support.js";
 
@@ -59,6 +61,14 @@ describe("a declared input", () => {
       expect(published("inputs: { value: small }", 'value="{key}"', { blackboard }).code).toBe("BAD_INPUT");
     }
     expect(published("inputs: { value: small }").code).toBe("BAD_INPUT");
+  });
+
+  it("sends a field's declared default, and fails on a value that is past its field's bounds", () => {
+    const describe = (type) => parseDefinition(type, "string<=3 text\nfloat32 level\nint32 count 1", noTypes);
+    const send = (field, key) =>
+      published(`inputs: { value: ${field} }`, 'value="{key}"', { describe, blackboard: { key } });
+    expect(conform(describe("lab/msg/All"), send("text", "abc"))).toEqual({ text: "abc", level: 0, count: 1 });
+    expect([send("text", "abcd").code, send("level", 1e39).code]).toEqual(["BAD_INPUT", "BAD_INPUT"]);
   });
 
   it("lets a constant override one field of an input, and leaves the blackboard's value as it was", () => {
