@@ -19,6 +19,7 @@ const IMPORTS = {
   record: ["runtime"],
   monitor: ["runtime", "render"],
   testing: ["runtime", "render", "adapters/memory"],
+  editor: ["testing"],
 };
 
 /** These read no clock and do no I/O, which is what makes a replay exact. biome.json bans the globals that would. */

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../app/user-error.js";
 import { VERSION } from "../app/version.js";
 import { describeMistake } from "./describe-mistake.js";
@@ -117,10 +117,22 @@ function defineProgram(rosArguments: readonly string[]): Command {
   withLeafOptions(program.command("nodes"))
     .description("list the node types")
     .option("--palette", "print a Groot2 palette")
+    .option("--xsd", "print an XML schema of version 4 trees, for editors")
     .option("--markdown", "print the node reference")
     .action(async (options) => {
       process.exitCode = await (await import("./commands/nodes.js")).nodes(options);
     });
+
+  program
+    .command("schema")
+    .description("print a JSON Schema of leaf files or scenario files, for editors")
+    .addArgument(new Argument("<kind>", "the kind of file").choices(["leaves", "scenario"]))
+    .action(async (kind) => (await import("./commands/schema.js")).schema(kind));
+
+  program
+    .command("types <types...>")
+    .description("print TypeScript types of ROS interfaces, such as nav2_msgs/action/Spin, for plugins")
+    .action(async (names) => (await import("./commands/types.js")).types(names));
 
   withLeafOptions(program.command("replay <recording>"))
     .description("feed a recording to a fresh runtime, and report the first difference")

@@ -132,6 +132,12 @@ function otherReading(port: Port, raw: unknown, enums: Enums | undefined): unkno
   return items && Array.from(items as ArrayLike<unknown>, (item) => toBase(base, item));
 }
 
+/** The words that a port takes, if it takes only a few. */
+export function choicesOf({ schema }: Port): string[] | undefined {
+  const inner = unwrap(schema).at(-1);
+  return inner instanceof z.ZodEnum ? inner.options.map(String) : undefined;
+}
+
 /** Whether the name of an enum may stand for its number on this port. */
 export function takesEnums({ base }: Port): boolean {
   return base !== "string" && base !== "boolean";

@@ -77,13 +77,17 @@ function whenAbsent({ defaultText, required }: Port, mark: string): string {
   return `${mark}${defaultText === "" ? '""' : defaultText}${mark}`;
 }
 
+/** A port's direction, type and default, as in `input double, default 0.5`. */
+export function portFacts(port: Port): string {
+  const absent = `${port.defaultText === undefined ? "" : "default "}${whenAbsent(port, "")}`;
+  return [`${port.direction} ${port.typeName}`, absent].filter(Boolean).join(", ");
+}
+
 function textEntry(entry: Entry): string[] {
   const { id, description, ports } = entry.model;
-  const portLines = Object.entries(ports).map(([name, port]) => {
-    const absent = `${port.defaultText === undefined ? "" : "default "}${whenAbsent(port, "")}`;
-    const facts = [`${port.direction} ${port.typeName}`, absent].filter(Boolean).join(", ");
-    return `    - ${name} (${facts})${port.description === "" ? "" : `: ${port.description}`}`;
-  });
+  const portLines = Object.entries(ports).map(
+    ([name, port]) => `    - ${name} (${portFacts(port)})${port.description === "" ? "" : `: ${port.description}`}`,
+  );
   return [`  ${id} (${traits(entry)})`, ...(description === "" ? [] : [`    ${description}`]), ...portLines, ""];
 }
 

@@ -47,12 +47,12 @@ export class InstalledTypes {
     return definition;
   }
 
-  /** Throws an `EndpointError` unless `type` is an installed interface of that kind, as are all that it names. */
-  require(type: string, kind: "msg" | "srv" | "action"): void {
+  /** Its parts. Throws an `EndpointError` unless `type` is an installed interface of that kind, as are all that it names. */
+  require(type: string, kind: "msg" | "srv" | "action"): MessageSchema[] {
     if (!new RegExp(`^\\w+/${kind}/[A-Za-z0-9]+$`).test(type)) {
       throw new EndpointError(`"${type}" is not a type that fits here. Write it as package/${kind}/Name.`);
     }
-    for (const part of PARTS[kind] ?? []) this.definition(type + part);
+    return (PARTS[kind] ?? []).map((part) => this.definition(type + part));
   }
 
   #read(type: string): MessageSchema {

@@ -9,37 +9,68 @@ const kind = z.enum(["action", "service", "publish", "event", "topic"]);
 type LeafKind = z.output<typeof kind>;
 
 /** The middle of the name of each kind's ROS type. */
-const TYPE_FOLDERS = { action: "action", service: "srv", publish: "msg", event: "msg", topic: "msg" } as const;
+export const TYPE_FOLDERS = { action: "action", service: "srv", publish: "msg", event: "msg", topic: "msg" } as const;
 
 /** A key with nothing after it is an empty map. Its values are checked one by one, where they are used. */
-const table = z.preprocess((value) => value ?? {}, z.record(z.string(), z.unknown()));
-const limit = seconds.refine((value) => value !== 0, "write a time above 0, or .inf for no limit");
+const table = z
+  .record(z.string(), z.unknown())
+  .nullish()
+  .transform((map) => map ?? {});
+const limit = seconds
+  .refine((value) => value !== 0, "write a time above 0, or .inf for no limit")
+  .meta({ type: "number", exclusiveMinimum: 0 });
 
-const KEYS = {
-  kind,
-  type: z.string("write a ROS type, such as std_srvs/srv/Trigger"),
-  name: nameTemplate,
-  description: z.string().optional(),
-  resource: z.string().min(1, "write a name, such as base").optional(),
-  inputs: table,
-  outputs: table,
-  constants: table,
-  ports: table,
-  ignored: z.union([z.string().transform((port) => [port]), z.array(z.string())], "write a list of ports").optional(),
-  enums: z.record(z.string(), z.number("write a number")).optional(),
-  repeatable: z.boolean().optional(),
-  succeed_if: z.union([z.string(), z.boolean().transform(String)], "write a condition, such as fix >= 0").optional(),
-  timeout: limit.optional(),
-  max_age: limit.optional(),
-  wait: z.boolean().optional(),
-  queue: z.int("write how many messages to keep").min(0, "write a count from 0 up").optional(),
-  qos: knownKeys(qosSettingsSchema.shape).optional(),
-  latched: z.boolean().optional(),
+/** The keys of a leaf's entry. Editors show the descriptions. */
+export const KEYS = {
+  kind: kind.describe("A topic is a condition on the newest message. An event waits for a message, and uses it once."),
+  type: z
+    .string("write a ROS type, such as std_srvs/srv/Trigger")
+    .describe("The ROS type, such as std_srvs/srv/Trigger."),
+  name: nameTemplate.describe("The action, service or topic. One {port} may stand for the whole name or a part."),
+  description: z.string().optional().describe("Shown by bt-bridge nodes, and in editors."),
+  resource: z
+    .string()
+    .min(1, "write a name, such as base")
+    .optional()
+    .describe("Two goals with the same resource do not run at once. Use base for whatever drives."),
+  inputs: table.describe("Port: field of the goal, request or message."),
+  outputs: table.describe("Port: field. An action's start with result. or feedback."),
+  constants: table.describe("Field: fixed value."),
+  ports: table.describe("Port: default. It may also declare an input for succeed_if."),
+  ignored: z
+    .union([z.string().transform((port) => [port]), z.array(z.string())], "write a list of ports")
+    .optional()
+    .describe("Ports that a tree may set, and that do nothing."),
+  enums: z
+    .record(z.string(), z.number("write a number"))
+    .optional()
+    .describe("Name: number, for number ports, constants and succeed_if."),
+  repeatable: z
+    .boolean()
+    .optional()
+    .describe("With false, a leaf that a pause or a crash interrupts fails, and does not start over."),
+  succeed_if: z
+    .union([z.string(), z.boolean().transform(String)], "write a condition, such as fix >= 0")
+    .optional()
+    .describe("One condition in the script language, over the leaf's ports."),
+  timeout: limit.optional().describe("ROS seconds until the leaf fails with TIMEOUT."),
+  max_age: limit.optional().describe("ROS seconds after which a message is STALE."),
+  wait: z.boolean().optional().describe("Stay RUNNING until the leaf can succeed."),
+  queue: z
+    .int("write how many messages to keep")
+    .min(0, "write a count from 0 up")
+    .optional()
+    .describe("How many messages are kept while the leaf is not running."),
+  qos: knownKeys(qosSettingsSchema.shape)
+    .optional()
+    .describe("Quality of service. The node's qos_overrides win over it."),
+  latched: z.boolean().optional().describe("Keep the message for later subscribers."),
 };
 
 type Key = keyof typeof KEYS;
 
-const KINDS_WITH: Partial<Record<Key, readonly LeafKind[]>> = {
+/** The keys that only some kinds take. */
+export const KINDS_WITH: Partial<Record<Key, readonly LeafKind[]>> = {
   resource: ["action"],
   inputs: ["action", "service", "publish"],
   constants: ["action", "service", "publish"],

@@ -31,10 +31,12 @@ const EXPECTED: Readonly<Record<string, string>> = {
 };
 
 /** A time in seconds, where `.inf` means no limit. */
-export const seconds = z.custom<number>(
-  (value) => typeof value === "number" && value >= 0,
-  "write a number of seconds, with no unit or quotes, or .inf for no limit",
-);
+export const seconds = z
+  .custom<number>(
+    (value) => typeof value === "number" && value >= 0,
+    "write a number of seconds, with no unit or quotes, or .inf for no limit",
+  )
+  .meta({ type: "number", minimum: 0 });
 
 /** A map that answers an unknown key with the one that was probably meant. */
 export function knownKeys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {

@@ -16,20 +16,25 @@ const moment = seconds.refine((value) => value !== Infinity, "write a number of 
 const count = z.int().min(0, "write a count from 0 up");
 
 const goalScript = knownKeys({
-  accept_after: seconds.default(0),
+  accept_after: seconds.default(0).describe("Seconds until the server answers the goal."),
   reject: z.boolean().default(false),
-  duration: seconds.default(1),
+  duration: seconds.default(1).describe("Seconds from the accept to the end."),
   outcome: z.enum(["succeeded", "aborted", "canceled"]).default("succeeded"),
   result: fields.default({}),
-  feedback: fields.optional(),
+  feedback: fields.optional().describe("Its fields. It goes ten times a second."),
   cancel: z.enum(["accept", "refuse", "ignore"]).default("accept"),
-  cancel_after: seconds.default(0),
+  cancel_after: seconds.default(0).describe("Seconds that the server takes to stop."),
 });
 const callScript = knownKeys({ response: fields.default({}), delay: seconds.default(0) });
 const topicScript = knownKeys({
   message: fields.default({}),
-  rate: z.number().min(0).max(1000, "write a rate from 0 to 1000").default(10),
-  age: moment.default(0),
+  rate: z
+    .number()
+    .min(0)
+    .max(1000, "write a rate from 0 to 1000")
+    .default(10)
+    .describe("Messages a second. With 0 it goes once."),
+  age: moment.default(0).describe("How many seconds old its header's stamp is."),
 });
 
 /** One script for all, or one for each in turn. */
@@ -46,13 +51,17 @@ function orOff<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
 
 /** The world around the tree. It is given for the start, and again wherever it changes. */
 const world = {
-  actions: byName(orOff(inTurn(goalScript))).optional(),
-  services: byName(orOff(inTurn(callScript))).optional(),
-  topics: byName(orOff(topicScript)).optional(),
-  robot: orOff(
-    knownKeys({ x: z.number().default(0), y: z.number().default(0), yaw: z.number().default(0) }),
-  ).optional(),
-  blackboard: fields.optional(),
+  actions: byName(orOff(inTurn(goalScript)))
+    .optional()
+    .describe("For each action: a script, a list with one for each goal in turn, or off."),
+  services: byName(orOff(inTurn(callScript)))
+    .optional()
+    .describe("For each service: a script, a list with one for each call in turn, or off."),
+  topics: byName(orOff(topicScript)).optional().describe("For each topic: a script, or off."),
+  robot: orOff(knownKeys({ x: z.number().default(0), y: z.number().default(0), yaw: z.number().default(0) }))
+    .optional()
+    .describe("The robot's pose, published on TF."),
+  blackboard: fields.optional().describe("Values to write to the root blackboard."),
 };
 
 const range = knownKeys({ min: z.number().optional(), max: z.number().optional() });
@@ -73,16 +82,28 @@ const event = z
 
 const expectation = knownKeys({
   state: z.enum(["succeeded", "failed", "stopped", "error", "running", "waiting", "paused"]).optional(),
-  reason: z.string().nullable().optional(),
-  failures: z.array(z.string("write a node's name and its code, as in NavigateDirect PATH_BLOCKED")).optional(),
-  seconds: z.union([z.number(), range], "write a number, or { min, max }").optional(),
-  outcomes: byName(z.array(outcome)).optional(),
-  order: z.array(event).min(1, "write at least one event, or remove it").optional(),
-  goals: traffic.optional(),
-  cancels: byName(z.union([count, range], "write a count, or { min, max }")).optional(),
-  calls: traffic.optional(),
-  published: traffic.optional(),
-  blackboard: fields.optional(),
+  reason: z.string().nullable().optional().describe("The code that the run ended with."),
+  failures: z
+    .array(z.string("write a node's name and its code, as in NavigateDirect PATH_BLOCKED"))
+    .optional()
+    .describe("Each failure in order, as a node's name and a code."),
+  seconds: z
+    .union([z.number(), range], "write a number, or { min, max }")
+    .optional()
+    .describe("From the first run's start to the last one's end."),
+  outcomes: byName(z.array(outcome)).optional().describe("For each action, how each goal stands at the server."),
+  order: z
+    .array(event)
+    .min(1, "write at least one event, or remove it")
+    .optional()
+    .describe("Events that must occur in this order, among others."),
+  goals: traffic.optional().describe("For each action, how many goals the tree sent, or a list of them."),
+  cancels: byName(z.union([count, range], "write a count, or { min, max }"))
+    .optional()
+    .describe("For each action, how many goals the node asked to cancel."),
+  calls: traffic.optional().describe("For each service, how many requests the tree sent, or a list of them."),
+  published: traffic.optional().describe("For each topic, how many messages the tree sent, or a list of them."),
+  blackboard: fields.optional().describe("Values at the end. null is no value."),
 }).refine((given) => Object.keys(given).length > 0, {
   error: "expect something, such as state: succeeded, or remove it",
   when: ({ issues }) => issues.length === 0,
@@ -120,24 +141,37 @@ export const FAULT_KINDS = [
 
 const setup = {
   name: z.string().optional(),
-  tree: z.string().optional(),
+  tree: z.string().optional().describe("A file, relative to this one; a shipped tree's name; or XML."),
   parameters: knownKeys({ main_tree, tree_format, tick_rate_hz, global_frame, robot_base_frame }).optional(),
-  enums: z.record(z.string(), z.number()).optional(),
-  blackboard_files: names.optional(),
+  enums: z.record(z.string(), z.number()).optional().describe("Name: number, for scripts and Switch."),
+  blackboard_files: names.optional().describe("Files of initial values, relative to this one."),
   ...world,
-  timeline: z.array(change).optional(),
-  run_for: z.number().positive("write a time above 0").max(MAX_RUN_S, `write at most ${MAX_RUN_S}`).optional(),
-  expect: expectation.optional(),
-  never: z.array(rule).optional(),
-  anytime: z.array(anytime).optional(),
-  faults: z.array(z.enum(FAULT_KINDS), `write a list, chosen from ${FAULT_KINDS.join(", ")}`).optional(),
+  timeline: z.array(change).optional().describe("Changes, each at its time in seconds."),
+  run_for: z
+    .number()
+    .positive("write a time above 0")
+    .max(MAX_RUN_S, `write at most ${MAX_RUN_S}`)
+    .optional()
+    .describe("Seconds after which the test ends if the tree has not."),
+  expect: expectation.optional().describe("What must have happened."),
+  never: z.array(rule).optional().describe("Rules: conditions that must not hold after any step."),
+  anytime: z.array(anytime).optional().describe("For verify: changes that may each happen once, at any moment."),
+  faults: z
+    .array(z.enum(FAULT_KINDS), `write a list, chosen from ${FAULT_KINDS.join(", ")}`)
+    .optional()
+    .describe("For verify: what may go wrong."),
 };
 const test = knownKeys(setup);
-const suite = knownKeys({
+/** A whole file. Editors show the descriptions. */
+export const suite = knownKeys({
   ...setup,
-  leaves: names.default([]),
-  plugins: names.default([]),
-  tests: z.array(test).min(1, "write at least one test, or remove it").optional(),
+  leaves: names.default([]).describe("Leaf files, relative to this one."),
+  plugins: names.default([]).describe("Plugins, relative to this one."),
+  tests: z
+    .array(test)
+    .min(1, "write at least one test, or remove it")
+    .optional()
+    .describe("What stands at the top of the file is the default for each."),
 });
 
 export type Change = Omit<z.output<typeof change>, "at">;
