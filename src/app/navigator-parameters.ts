@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { KEY_PARAMETERS, NAVIGATORS, navigatorSettingsSchema } from "../nav2/navigator/settings.js";
+import { ACCEPT_TIMEOUT_MS } from "../goals/goal.js";
+import {
+  ERROR_CODE_SUFFIX,
+  KEY_PARAMETERS,
+  loopDuration,
+  NAVIGATORS,
+  navigatorSettingsSchema,
+} from "../nav2/navigator/settings.js";
 import { names } from "../runtime/parameters.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import { UserError } from "./user-error.js";
@@ -21,7 +28,8 @@ export const translatedSchema = z.object({
   navigators: names.default([...NAVIGATORS]),
   default_nav_to_pose_bt_xml: z.string().default(""),
   default_nav_through_poses_bt_xml: z.string().default(""),
-  bt_loop_duration: z.number().min(1).max(100_000).default(10),
+  bt_loop_duration: loopDuration.default(10),
+  default_server_timeout: z.number().default(0),
   error_code_name_prefixes: names.optional(),
   plugin_lib_names: names.default([]),
 });
@@ -45,7 +53,7 @@ export function translateNav2(
     .flatMap(({ id }) => KEY_PARAMETERS.map((name) => ({ id, name, value: given[`${id}.${name}`] })))
     .filter(({ value }) => value !== undefined);
   const navigator: Record<string, unknown> = {
-    error_code_names: nav2.error_code_name_prefixes?.map((prefix) => `${prefix}_error_code`),
+    error_code_names: nav2.error_code_name_prefixes?.map((prefix) => prefix + ERROR_CODE_SUFFIX),
     ...given,
     ...Object.fromEntries(keys.map(({ name, value }) => [name, value]).reverse()),
     navigators,
@@ -56,6 +64,8 @@ export function translateNav2(
   const values = {
     bt_search_directories: stock,
     tick_rate_hz: 1000 / nav2.bt_loop_duration,
+    // It can only be raised: healthy servers miss Nav2's 20 ms on a busy computer.
+    accept_timeout: Math.max(nav2.default_server_timeout, ACCEPT_TIMEOUT_MS) / 1000,
     groot2_port: watched?.action && (given[`${watched.id}.groot_server_port`] ?? GROOT_PORTS[watched.action]),
     ...given,
     tree: given.tree || treeOf("default_nav_to_pose_bt_xml"),

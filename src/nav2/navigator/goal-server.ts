@@ -5,12 +5,12 @@ import type { Failure, RuntimeEvent } from "../../runtime/events.js";
 import { LoadError } from "../../runtime/load-error.js";
 import type { Core, Part } from "../../runtime/part.js";
 import type { CheckedTree } from "../../runtime/tree-loader.js";
-import { defaultErrorCodeKeys } from "../releases.js";
+import type { Configuration } from "./configuration.js";
 import { Feedback, listenForFeedback } from "./feedback.js";
 import { NavigateAction, type Refusal } from "./navigate-action.js";
 import { PreemptionTracker } from "./preemption-tracker.js";
 import { Results } from "./results.js";
-import { type NavigatorSettings, RECOVERIES_KEY } from "./settings.js";
+import { RECOVERIES_KEY } from "./settings.js";
 
 const CANCELED = "CANCELED";
 const INACTIVE = "The navigator is not active.";
@@ -32,17 +32,17 @@ interface Navigation {
 /** Serves the navigate actions, one goal at a time, by starting runs. */
 export class GoalServer implements Part {
   readonly #core: Core;
-  readonly #settings: NavigatorSettings;
+  readonly #configuration: Configuration;
   readonly #isActive: () => boolean;
   readonly #actions: readonly NavigateAction[];
   readonly #results: Results;
   #current: Navigation | undefined;
 
-  constructor(core: Core, settings: NavigatorSettings, isActive: () => boolean) {
+  constructor(core: Core, configuration: Configuration, isActive: () => boolean) {
     this.#core = core;
-    this.#settings = settings;
+    this.#configuration = configuration;
     this.#isActive = isActive;
-    this.#actions = settings.navigators.map((name) => new NavigateAction(core, settings, name));
+    this.#actions = this.#settings.navigators.map((name) => new NavigateAction(core, configuration, name));
     this.#results = new Results(core);
     listenForFeedback(core.link);
   }
@@ -86,8 +86,8 @@ export class GoalServer implements Part {
     return this.#actions.map(({ name }) => name);
   }
 
-  get #errorCodeKeys(): string[] {
-    return this.#settings.error_code_names ?? defaultErrorCodeKeys(this.#core.link);
+  get #settings(): Configuration["inForce"] {
+    return this.#configuration.inForce;
   }
 
   #onGoal({ action: name, goalId, goal }: RosEvent & { kind: "goalRequested" }): void {
@@ -120,7 +120,7 @@ export class GoalServer implements Part {
     if ("code" in tree) return tree;
     const poses = action.place(goal);
     if ("code" in poses) return poses;
-    const zeroed = [RECOVERIES_KEY, ...this.#errorCodeKeys].map((key) => [key, 0] as const);
+    const zeroed = [RECOVERIES_KEY, ...this.#settings.error_code_names].map((key) => [key, 0] as const);
     const next = { goalId, action, tree, feedback: new Feedback(this.#core, this.#settings, action) };
     if (old) {
       const message = "A newer goal replaced it.";
@@ -171,7 +171,7 @@ export class GoalServer implements Part {
 
   #conclude({ goalId, action, fault }: Navigation, { outcome, reason }: RuntimeEvent & { kind: "runEnded" }): void {
     const { blackboard } = this.#core.runs;
-    const codes = this.#errorCodeKeys.map((key) => Number(blackboard.get(key))).filter(isErrorCode);
+    const codes = this.#settings.error_code_names.map((key) => Number(blackboard.get(key))).filter(isErrorCode);
     const cause =
       outcome === "failed" && reason?.code === "CONDITION_FALSE" && codes.length > 0 ? (fault ?? reason) : reason;
     const wasCanceled = outcome === "stopped" && reason?.code === CANCELED;

@@ -32,8 +32,9 @@ type Transition = (typeof TRANSITIONS)[number];
 /** The ids of `lifecycle_msgs/Transition` for a success. Each failure's is one more. */
 const SUCCESS_IDS = { configuring: 10, cleaningup: 20, activating: 30, deactivating: 40, shuttingdown: 50 } as const;
 
-/** What entering and leaving the active state takes. */
+/** What configuring, and entering and leaving the active state, take. */
 export interface Activity {
+  configure(): void;
   /** False refuses to activate. */
   prepare(): boolean;
   isReady(): boolean;
@@ -104,6 +105,7 @@ export class Lifecycle implements Part {
     }
     this.#pending = { transition, requestId };
     this.#enter(transition.via, transition);
+    if (transition.label === "configure") this.#activity.configure();
     if (transition.from === "active") this.#activity.stop();
     if (transition.to === "active" && !this.#activity.prepare()) this.#finish(false);
   }

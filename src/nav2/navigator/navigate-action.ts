@@ -7,6 +7,7 @@ import type { Core } from "../../runtime/part.js";
 import type { CheckedTree } from "../../runtime/tree-loader.js";
 import { NAVIGATE_THROUGH_POSES, NAVIGATE_TO_POSE } from "../interfaces.js";
 import { hasTrackingErrors, hasWaypointStatuses, navigatorErrorCode, WAYPOINT_STATUS } from "../releases.js";
+import type { Configuration } from "./configuration.js";
 import { type NavigatorSettings, suppliedKeys } from "./settings.js";
 
 /** Why a goal is aborted before it has begun. */
@@ -25,13 +26,14 @@ export class NavigateAction {
   readonly #hasStatuses: boolean;
   readonly #hasTrackingErrors: boolean;
   readonly #core: Core;
-  readonly #settings: NavigatorSettings;
+  readonly #configuration: Configuration;
   /** The last tree that was read, and the main tree of that time: `~/reload` replaces it, and so outdates this. */
   #kept: { readonly tree: CheckedTree; readonly main: CheckedTree } | undefined;
 
-  constructor(core: Core, settings: NavigatorSettings, name: NavigatorSettings["navigators"][number]) {
+  constructor(core: Core, configuration: Configuration, name: NavigatorSettings["navigators"][number]) {
+    const settings = configuration.inForce;
     this.#core = core;
-    this.#settings = settings;
+    this.#configuration = configuration;
     this.#isToPose = name === "navigate_to_pose";
     this.#hasStatuses = !this.#isToPose && hasWaypointStatuses(core.link);
     this.#hasTrackingErrors = hasTrackingErrors(core.link);
@@ -42,7 +44,9 @@ export class NavigateAction {
 
   /** The file or the ID of a goal's tree. With no goal, that of the default tree. */
   treeOf(goal: Message = {}): string {
-    const byDefault = this.#isToPose ? this.#core.parameters.tree : this.#settings.default_nav_through_poses_bt_xml;
+    const byDefault = this.#isToPose
+      ? this.#settings.default_nav_to_pose_bt_xml
+      : this.#settings.default_nav_through_poses_bt_xml;
     return String(goal.behavior_tree || byDefault);
   }
 
@@ -122,6 +126,10 @@ export class NavigateAction {
         status.waypoint_status === WAYPOINT_STATUS.pending ? { ...status, waypoint_status } : status,
       ),
     };
+  }
+
+  get #settings(): Configuration["inForce"] {
+    return this.#configuration.inForce;
   }
 
   /** A tree can write anything to their key, and the result must still be sent. */

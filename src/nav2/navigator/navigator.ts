@@ -2,6 +2,7 @@ import { Drain } from "../../runtime/drain.js";
 import { LoadError } from "../../runtime/load-error.js";
 import type { Core, Part, PartFactory } from "../../runtime/part.js";
 import { bond } from "./bond.js";
+import { Configuration } from "./configuration.js";
 import { goalPose } from "./goal-pose.js";
 import { GoalServer } from "./goal-server.js";
 import { type Activity, Lifecycle } from "./lifecycle.js";
@@ -11,8 +12,13 @@ import { treeLog } from "./tree-log.js";
 /** Makes a runtime stand in for Nav2's bt_navigator. Throws a `LoadError` if a default tree cannot be used. */
 export function navigator(settings: NavigatorSettings): PartFactory {
   return (core) => {
-    const server: GoalServer = new GoalServer(core, settings, () => lifecycle.state === "active" && !core.isExiting);
-    const lifecycle = new Lifecycle(core, activity(core, server), settings.autostart_node);
+    const configuration = new Configuration(core, settings);
+    const server: GoalServer = new GoalServer(
+      core,
+      configuration,
+      () => lifecycle.state === "active" && !core.isExiting,
+    );
+    const lifecycle = new Lifecycle(core, activity(core, configuration, server), settings.autostart_node);
     server.loadDefaultTrees(false);
     // In this order a client has the log before the result, and the result before deactivating is answered.
     const parts: Part[] = [
@@ -40,11 +46,12 @@ export function navigator(settings: NavigatorSettings): PartFactory {
   };
 }
 
-function activity(core: Core, server: GoalServer): Activity {
+function activity(core: Core, configuration: Configuration, server: GoalServer): Activity {
   const { runs, duplicates } = core;
   let hasBeenActive = false;
   let drain: Drain | undefined;
   return {
+    configure: () => configuration.configure(),
     prepare() {
       try {
         // The first time, they have only just been read. Later, a reset of Nav2 picks up an edited tree.

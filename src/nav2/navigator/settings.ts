@@ -5,6 +5,12 @@ export const NAVIGATORS = ["navigate_to_pose", "navigate_through_poses"] as cons
 
 const key = z.string().min(1);
 
+/** `bt_loop_duration`, in milliseconds. */
+export const loopDuration = z.number().min(1).max(100_000);
+
+/** Follows each of `error_code_name_prefixes` to make a key. */
+export const ERROR_CODE_SUFFIX = "_error_code";
+
 /**
  * The parameters of Nav2's bt_navigator that decide what this one does, spelt as Nav2 spells them. The default tree
  * of `navigate_to_pose` is the runtime's own `tree`.

@@ -37,6 +37,14 @@ describe("bt_navigator's parameters", () => {
     });
   });
 
+  it.each([
+    [{ default_server_timeout: 20 }, 2],
+    [{ default_server_timeout: 5000 }, 5],
+    [{ default_server_timeout: 5000, accept_timeout: 1 }, 1],
+  ])("%j give a server %d s to accept", (given, seconds) => {
+    expect(read(given).parameters.accept_timeout).toBe(seconds);
+  });
+
   it("come through a recording unchanged", () => {
     const { parameters } = read({});
     expect(nodeParametersSchema.parse(JSON.parse(JSON.stringify(parameters)))).toEqual(parameters);

@@ -10,6 +10,9 @@ const SERVICES = {
   change_state: "lifecycle_msgs/srv/ChangeState",
   get_state: "lifecycle_msgs/srv/GetState",
   get_available_transitions: "lifecycle_msgs/srv/GetAvailableTransitions",
+  list_parameters: "rcl_interfaces/srv/ListParameters",
+  get_parameters: "rcl_interfaces/srv/GetParameters",
+  set_parameters: "rcl_interfaces/srv/SetParameters",
   start: "std_srvs/srv/Trigger",
   reload: "std_srvs/srv/Trigger",
 };
