@@ -16,9 +16,10 @@ const IMPORTS = {
   "adapters/memory": ["ros"],
   sim: ["geometry", "adapters/memory"],
   guardian: ["runtime"],
-  record: ["runtime"],
-  monitor: ["runtime", "render"],
-  testing: ["runtime", "render", "adapters/memory"],
+  history: ["runtime", "render"],
+  record: ["history"],
+  monitor: ["history"],
+  testing: ["history", "adapters/memory"],
   editor: ["testing"],
 };
 
@@ -34,6 +35,7 @@ const PURE = [
   "geometry",
   "navigation",
   "runtime",
+  "history",
   "nav2",
   "guardian",
 ];

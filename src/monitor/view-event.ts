@@ -32,6 +32,12 @@ function newsOf(event: RuntimeEvent): ViewEvent | undefined {
     case "goal":
     case "log":
     case "runEnded":
+    case "runRequested":
+    case "runRefused":
+    case "runPaused":
+    case "runResumed":
+    case "runContinued":
+    case "failureUpdated":
       return undefined;
     case "attempt":
       return { ...event, text: describeAttempt(event) };

@@ -1,11 +1,12 @@
 import type { NodeState } from "../engine/status.js";
+import type { Snapshot } from "../history/snapshot.js";
 import type { Clocks, Command } from "../ros/transport.js";
 import type { GoalSummary, Input, NodeOutline, RuntimeEvent, StatusChange } from "../runtime/events.js";
 import { fromJson } from "../runtime/json-codec.js";
 import type { Message, Stored } from "./format.js";
 
 /** An event as it was recorded. `recap` marks one that is repeated for a reader who has missed what came before. */
-export type RecordedEvent = Exclude<RuntimeEvent, { kind: "input" }> & { readonly recap?: boolean };
+export type RecordedEvent = (Exclude<RuntimeEvent, { kind: "input" }> | Snapshot) & { readonly recap?: boolean };
 
 export type Start = { readonly kind: "start" } & Omit<Stored<"start">, "rosNs"> & Clocks;
 export type Answer = { readonly kind: "answer" } & Stored<"answer">;
@@ -56,8 +57,18 @@ export function messageDecoder(): (message: Message) => Decoded {
         paths = new Map(body.nodes.map(({ uid, path }) => [uid, path]));
         lastBatch = { text: "", changes: [] };
         return { kind, ...at, file: body.file, treeId: body.treeId, root: nest(body.nodes) };
-      case "runStarted":
+      case "runRequested":
+      case "runResumed":
+      case "runContinued":
         return { kind, ...at };
+      case "runRefused":
+        return { kind, ...body, ...at };
+      case "runStarted":
+        return { kind, ...body, ...at };
+      case "runPaused":
+        return { kind, ...body, ...at };
+      case "snapshot":
+        return { kind, ...body, ...at };
       case "runEnded":
         return { kind, ...at, outcome: body.outcome, reason: body.reason ?? null };
       case "goal":
@@ -69,6 +80,7 @@ export function messageDecoder(): (message: Message) => Decoded {
         return { kind, ...at, status: { state, waiting_for, running, failures, reason } };
       }
       case "failure":
+      case "failureUpdated":
         return { kind, ...body, ...at };
       case "attempt":
         return { kind, ...body, ...at };

@@ -1,3 +1,4 @@
+import type { Snapshot } from "../history/snapshot.js";
 import type { GoalSummary, NodeOutline, RuntimeEvent } from "../runtime/events.js";
 import { toJson } from "../runtime/json-codec.js";
 import { summarise } from "../runtime/summarise.js";
@@ -6,7 +7,7 @@ import type { Message, Stored } from "./format.js";
 type Tagged = Stored<"input">["input"];
 
 /** An event in the recording's format, or undefined if it is not one that is kept. */
-export function encodeEvent(event: RuntimeEvent): Message | undefined {
+export function encodeEvent(event: RuntimeEvent | Snapshot): Message | undefined {
   const at = { run: event.run?.toString(), tick: event.tick, stamp: event.stamp };
   switch (event.kind) {
     case "input": {
@@ -19,18 +20,31 @@ export function encodeEvent(event: RuntimeEvent): Message | undefined {
         : undefined;
     case "tree":
       return { channel: "tree", body: { ...at, file: event.file, treeId: event.treeId, nodes: flatten(event.root) } };
+    case "runRequested":
+    case "runResumed":
+    case "runContinued":
+      return { channel: event.kind, body: at };
+    case "runRefused":
+      return { channel: "runRefused", body: { ...at, id: event.id, reason: event.reason } };
     case "runStarted":
-      return { channel: "runStarted", body: at };
+      return { channel: "runStarted", body: { ...at, isRestored: event.isRestored } };
+    case "runPaused":
+      return { channel: "runPaused", body: { ...at, reason: event.reason } };
+    case "snapshot": {
+      const { hasEveryNode, latestRun, nodes, goals } = event;
+      return { channel: "snapshot", body: { ...at, hasEveryNode, latestRun, nodes, goals } };
+    }
     case "runEnded":
       return { channel: "runEnded", body: { ...at, outcome: event.outcome, reason: event.reason ?? undefined } };
     case "changes": {
       const changes = event.changes.map(({ uid, previous, status }) => `${uid}${previous[0]}${status[0]}`).join(" ");
       return { channel: "changes", body: { ...at, changes } };
     }
-    case "failure": {
+    case "failure":
+    case "failureUpdated": {
       const { uid, node, code, message, isCondition } = event;
       const inputs = summarise(event.inputs) as Stored<"failure">["inputs"];
-      return { channel: "failure", body: { ...at, uid, node, code, message, isCondition, inputs } };
+      return { channel: event.kind, body: { ...at, uid, node, code, message, isCondition, inputs } };
     }
     case "attempt": {
       const { uid, node, attempt, of } = event;

@@ -4,6 +4,7 @@
  * needs no new version; changing or removing one does, along with a reader for each older version.
  */
 import { z } from "zod";
+import { snapshotFields } from "../history/snapshot.js";
 
 export const FORMAT_VERSION = 1;
 export const HEADER_NAME = "bt_bridge";
@@ -30,6 +31,7 @@ const clocks = { rosNs: z.string().regex(/^-?\d+$/), steadyMs: z.number() };
 const moment = { run: z.string().optional(), tick: z.int(), stamp: z.number(), recap: z.boolean().optional() };
 const trouble = z.object({ code: z.string(), message: z.string() });
 const failure = trouble.extend({ node: z.string() });
+const nodeFailure = failure.extend({ ...moment, uid: z.int(), isCondition: z.boolean(), inputs: anyObject.optional() });
 const OUTCOMES = ["succeeded", "failed", "stopped", "error"] as const;
 
 const goal = z.object({
@@ -71,11 +73,18 @@ export const CHANNELS = {
   gap: z.object({ why: z.string() }),
   command: z.object({ ...moment, command: tagged }),
   tree: z.object({ ...moment, file: z.string(), treeId: z.string(), nodes: z.array(node).min(1) }),
-  runStarted: z.object(moment),
+  runRequested: z.object(moment),
+  runRefused: z.object({ ...moment, id: z.string(), reason: failure }),
+  runStarted: z.object({ ...moment, isRestored: z.literal(true).optional() }),
+  runPaused: z.object({ ...moment, reason: failure }),
+  runResumed: z.object(moment),
+  runContinued: z.object(moment),
+  snapshot: z.object({ ...moment, ...snapshotFields }),
   runEnded: z.object({ ...moment, outcome: z.enum(OUTCOMES), reason: failure.optional() }),
   /** Each change is a uid and the initials of the state before and after, such as `3IR`, with spaces between. */
   changes: z.object({ ...moment, changes: z.string() }),
-  failure: failure.extend({ ...moment, uid: z.int(), isCondition: z.boolean(), inputs: anyObject.optional() }),
+  failure: nodeFailure,
+  failureUpdated: nodeFailure,
   attempt: z.object({ ...moment, uid: z.int(), node: z.string(), attempt: z.number(), of: z.number() }),
   goal: z.object({ ...moment, goal }),
   status: z.object({

@@ -1,7 +1,7 @@
 import type { NodeState } from "../engine/status.js";
 
 /** How a node last fared. Unlike its state, this outlasts a reset. */
-export type Standing = "never tried" | "running" | "succeeded" | "failed" | "halted";
+export type Standing = "never tried" | "running" | "succeeded" | "failed" | "halted" | "not recorded";
 
 /** So that nothing is told by colour alone. */
 export const STANDING_SIGNS: Readonly<Record<Standing, string>> = {
@@ -10,6 +10,7 @@ export const STANDING_SIGNS: Readonly<Record<Standing, string>> = {
   succeeded: "✓",
   failed: "✗",
   halted: "■",
+  "not recorded": "?",
 };
 
 const STANDINGS = { RUNNING: "running", SUCCESS: "succeeded", FAILURE: "failed" } as const;

@@ -32,6 +32,12 @@ export interface Failure {
   readonly message: string;
 }
 
+export interface FailureDetails extends Failure {
+  readonly uid: number;
+  readonly isCondition: boolean;
+  readonly inputs?: Readonly<Record<string, unknown>>;
+}
+
 export interface Status {
   readonly state: RunState;
   readonly waiting_for: readonly string[];
@@ -71,6 +77,14 @@ export type EventPayload =
   | { readonly kind: "command"; readonly command: Command; readonly fromTree?: true }
   /** The tree that the uids and paths of later events belong to. */
   | { readonly kind: "tree"; readonly file: string; readonly treeId: string; readonly root: NodeOutline }
+  /** A run has been asked for, and waits until nothing is missing. */
+  | { readonly kind: "runRequested" }
+  /** The navigator has turned a goal down, which disturbs no run. `id` is the goal's. */
+  | { readonly kind: "runRefused"; readonly id: string; readonly reason: Failure }
+  | { readonly kind: "runPaused"; readonly reason: Failure }
+  /** The pause is over, and the run waits until nothing is missing. Then it has `runContinued`, or `runStarted`. */
+  | { readonly kind: "runResumed" }
+  | { readonly kind: "runContinued" }
   /** Just before a run's first tick. Every node is IDLE. For a run from `state_file`, changes follow that say where it is. */
   | { readonly kind: "runStarted"; readonly isRestored?: true }
   /** The tree has stopped; its goals may still be ending. A run that is stopped while it waits ends unstarted. */
@@ -78,12 +92,9 @@ export type EventPayload =
   /** In order. Within a halt, children come before their parents. */
   | { readonly kind: "changes"; readonly changes: readonly StatusChange[] }
   /** Not repeated while a node goes on failing at once with the same code. `inputs` is what its ports held. */
-  | ({
-      readonly kind: "failure";
-      readonly uid: number;
-      readonly isCondition: boolean;
-      readonly inputs?: Readonly<Record<string, unknown>>;
-    } & Failure)
+  | ({ readonly kind: "failure" } & FailureDetails)
+  /** Such a node now has another message or other inputs. It comes a few times a second at most, and for the last. */
+  | ({ readonly kind: "failureUpdated" } & FailureDetails)
   /** `of` is -1 where there is no limit. */
   | {
       readonly kind: "attempt";

@@ -32,6 +32,10 @@ export function narrate(say: (level: LogLevel, message: string, event: RuntimeEv
       }
       case "runStarted":
         return event.isRestored ? undefined : ["info", `Run ${event.run} started`];
+      case "runPaused":
+        return ["info", `Run ${event.run} paused: ${event.reason.code}: ${event.reason.message}`];
+      case "runResumed":
+        return ["info", `Run ${event.run} resumed`];
       case "runEnded": {
         const { outcome, reason, run } = event;
         const why = reason ? `: ${reason.node && `${reason.node}: `}${reason.code}: ${reason.message}` : "";

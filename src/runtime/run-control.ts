@@ -177,6 +177,7 @@ export class RunControl {
     this.#waiting = { tree, drain: drainFirst ? new Drain(this.#world, "ended") : undefined, missing: [] };
     this.#readiness.reset();
     this.#show(tree);
+    this.#emit({ kind: "runRequested" });
     this.#checkReadiness();
     return this.id;
   }
@@ -203,7 +204,7 @@ export class RunControl {
     if (!this.isPaused) return;
     this.#pause = undefined;
     this.#waiting = { tree: this.tree, drain: undefined, missing: [], mustResume: this.#run !== undefined };
-    this.#emit({ kind: "log", level: "info", message: `Run ${this.id} resumed` });
+    this.#emit({ kind: "runResumed" });
     this.#checkReadiness();
   }
 
@@ -283,7 +284,10 @@ export class RunControl {
 
   #begin(tree: CheckedTree, position?: RunPosition): void {
     this.#waiting = undefined;
-    if (this.#run) return;
+    if (this.#run) {
+      this.#emit({ kind: "runContinued" });
+      return;
+    }
     this.#emit({ kind: "runStarted", ...(position && { isRestored: true }) });
     try {
       this.#run = new Run(tree, this.blackboard, this.#emit, position);
@@ -298,7 +302,7 @@ export class RunControl {
     this.#pause = reason;
     this.#stopping = new Drain(this.#world, "reported");
     this.#noteChange();
-    this.#emit({ kind: "log", level: "info", message: `Run ${this.id} paused: ${reason.code}: ${reason.message}` });
+    this.#emit({ kind: "runPaused", reason });
   }
 
   #noteChange(): void {

@@ -4,6 +4,7 @@ import { paint, type Style } from "./paint.js";
 import type { Score, Scoreboard } from "./scoreboard.js";
 
 const STYLES: Readonly<Record<Standing, Style>> = {
+  "not recorded": "dim",
   "never tried": "dim",
   running: "cyan",
   succeeded: "green",

@@ -1,0 +1,24 @@
+import type { History } from "./history.js";
+
+/** No simulator's clock gets this far, so a later ROS time is the system's. */
+const SYSTEM_TIME_FROM_S = 1e9;
+
+/** Follows ROS time. It gives the date too where it is the system's, since that may be set after the node starts. */
+export function followClock(history: History, stamp: number, wallMs: number | undefined): void {
+  const aheadS = stamp - history.stamp;
+  // Simulated time is 0 until it is first heard.
+  if (history.stamp === 0 && history.timeS === 0) history.firstS = stamp;
+  if (aheadS > 0) history.timeS = history.timeS === history.stamp ? stamp : history.timeS + aheadS;
+  history.stamp = stamp;
+  history.dateMs = stamp > SYSTEM_TIME_FROM_S ? stamp * 1000 : (wallMs ?? history.dateMs + Math.max(0, aheadS) * 1000);
+}
+
+/** Moves on to a moment between two events. */
+export function advanceTo(history: History, timeS: number): void {
+  if (timeS > history.timeS) followClock(history, history.stamp + (timeS - history.timeS), undefined);
+}
+
+/** The date of a time in the model, taking ROS time to run at the clock's pace. */
+export function dateAt({ dateMs, timeS }: History, atS: number): number {
+  return dateMs + (atS - timeS) * 1000;
+}
