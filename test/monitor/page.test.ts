@@ -9,7 +9,8 @@ import { World } from "../../src/sim/world.js";
 import { serve, startNode } from "../runtime/harness.js";
 import { buildPage } from "./build-page.js";
 import { launchChromium, NO_CHROMIUM, skipsBrowser } from "./chromium.js";
-import { LOOPBACK, startWatched, THIRD_TIME_LUCKY } from "./support.js";
+import { box, openPage } from "./open-page.js";
+import { LOOPBACK, startWatched, THIRD_TIME_LUCKY, view } from "./support.js";
 
 const SLEEP = '<Sleep msec="900000"/>';
 const HTML = '<img src="x" onerror="window.ran=1">';
@@ -28,25 +29,7 @@ describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 90_00
   }, 120_000);
   afterAll(() => browser?.close(), 60_000);
 
-  /** Any script error, breach of the policy or request to another origin fails the test. */
-  async function open(url, options = {}) {
-    const page = await browser.newPage(options);
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (line) => /Content.Security/.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(faults).toEqual([]);
-    }, 60_000);
-    await page.goto(url);
-    await page.waitForSelector(".node");
-    const text = (selector) => page.textContent(selector);
-    const shows = (selector, wanted) =>
-      vi.waitFor(async () => expect(await text(selector)).toMatch(wanted), { timeout: 30_000 });
-    return { page, text, shows, count: (selector) => page.locator(selector).count() };
-  }
-  const box = (uid) => `.node[data-uid="${uid}"]`;
+  const open = (url, options?) => openPage(browser, url, options);
 
   it("tells each status in words, with the attempt, the reason and the changed value", async () => {
     const { monitor, node } = await startWatched(THIRD_TIME_LUCKY, { parameters: { blackboard: [["fixed", 1]] } });
@@ -131,6 +114,71 @@ describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 90_00
     await page.click(`${box(1)} .folder`);
     expect(await count(".node")).toBe(1);
     await shows(".folder", "+1000");
+  });
+
+  it("walks, folds and unfolds the tree by keyboard", async () => {
+    const { monitor } = await startWatched(THIRD_TIME_LUCKY);
+    const { page, count } = await open(monitor.url);
+    await page.focus("#fit");
+    const after = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+      return [await page.getAttribute(":focus", "aria-activedescendant"), await count(".node")];
+    };
+    expect(await after("Tab", "ArrowDown")).toEqual(["node-1", 7]);
+    expect(await after("ArrowDown", "ArrowDown", "ArrowRight")).toEqual(["node-4", 7]);
+    expect(await after("ArrowLeft")).toEqual(["node-4", 4]);
+    expect(await after("ArrowLeft")).toEqual(["node-3", 4]);
+    expect(await after("End", "ArrowRight", "End", "ArrowUp")).toEqual(["node-6", 7]);
+    expect(await page.getByRole("treeitem", { name: "Count: ○ never tried" }).count()).toBe(1);
+    expect(await after("Home", "Enter", "Escape")).toEqual(["", 1]);
+  });
+
+  it.each([
+    ["a desktop", { width: 1280, height: 700 }],
+    ["a phone", { width: 360, height: 700 }],
+  ])("shows a chosen node's details on %s, however far the page is scrolled", async (_, viewport) => {
+    const blackboard = Array.from({ length: 60 }, (_, key) => [`key${key}`, key]);
+    const { monitor, node } = await startWatched(SLEEP, { parameters: { blackboard } });
+    node.graph.advance(500);
+    const { page, shows, isInSight } = await open(monitor.url, { viewport });
+    await page.locator("#blackboard li").last().scrollIntoViewIfNeeded();
+    await page.click("#timeline button");
+    await shows("#details", "msec = 900000");
+    expect(await isInSight("#details b")).toBe(true);
+  });
+
+  it("keeps the focus and the reader's place while its lists grow", async () => {
+    const tree = '<Retry num_attempts="-1"><Sequence><Sleep msec="1000"/><Work/></Sequence></Retry>';
+    const { monitor, node } = await startWatched(tree);
+    serve(node.graph, "/work", { outcome: "aborted", durationMs: 100 });
+    node.graph.advance(15_000);
+    const { page, count } = await open(monitor.url);
+    const line = await page.locator("#log li").nth(12).elementHandle();
+    await line.scrollIntoViewIfNeeded();
+    const link = await page.locator("#goals button").first().elementHandle();
+    await link.focus();
+    const [before, lines] = [await line.boundingBox(), await count("#log li")];
+    node.graph.advance(5000);
+    await expect.poll(() => count("#log li"), { timeout: 20_000 }).toBeGreaterThan(lines);
+    expect((await line.boundingBox()).y).toBeCloseTo(before.y, -0.5);
+    expect(await link.evaluate((element) => element.matches(":focus"))).toBe(true);
+  });
+
+  it("says that keys were left out, and that a filter matches nothing", async () => {
+    const blackboard = Array.from({ length: 70 }, (_, key) => [`key${key}`, "x".repeat(4000)]);
+    const { monitor, node } = await startWatched(SLEEP, { parameters: { blackboard } });
+    node.graph.advance(200);
+    const { page, shows } = await open(monitor.url);
+    await shows("#blackboard", "Keys left out for their size: 5.");
+    await page.fill("#key-filter", "Pose");
+    await shows("#blackboard", 'No key matches "Pose".');
+  });
+
+  it("tells a seventeenth viewer of the limit", async () => {
+    const { monitor } = await startWatched(SLEEP);
+    await Promise.all(Array.from({ length: 16 }, () => view(monitor.url)));
+    const { shows } = await open(monitor.url);
+    await shows("#stale", "already has 16 viewers, which is its limit");
   });
 
   it("says when its data is stale, and reconnects to a restarted node", async () => {
