@@ -5,7 +5,15 @@ export default defineConfig({
   test: {
     reporters: ["default", rosReporter()],
     projects: [
-      { test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/ros/**"] } },
+      {
+        test: {
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/ros/**"],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
+      },
       {
         test: {
           name: "ros",

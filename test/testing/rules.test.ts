@@ -62,6 +62,14 @@ describe("never", () => {
   });
 
   it.each([
+    ["", "broken at 32.0"],
+    ["run_for: 20", "ok"],
+    ["timeline: [{ at: 9, blackboard: { up: false } }]", "ok"],
+  ])("goes on counting once the run has ended: %s", async (more, verdict) => {
+    expect(await judge(`never: [{ when: up, for: 30 }]\n${more}`)).toContain(verdict);
+  });
+
+  it.each([
     ["up = 1", "a rule cannot assign"],
     ["up and live('work')", "write && for and"],
     ["live(work)", "put it in single quotes"],

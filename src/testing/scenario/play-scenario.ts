@@ -33,6 +33,8 @@ export interface Happened {
   readonly seconds: number;
   /** The first rule of `never` to be broken. */
   readonly broken: BrokenRule | undefined;
+  /** For each rule, whether all that it reads ever had a value. */
+  readonly judged: readonly boolean[];
   readonly endpoints: readonly Endpoint[];
   readonly witness: Witness;
   readonly world: ScriptedWorld;
@@ -116,13 +118,18 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
       if (change.run) runsToCome -= 1;
     }),
   );
-  advanceWhile((scenario.run_for ?? DEFAULT_RUN_S) * 1000, () => node.runtime.runs.isUnderWay || runsToCome > 0);
+  const lengthMs = (scenario.run_for ?? DEFAULT_RUN_S) * 1000;
+  advanceWhile(lengthMs, () => node.runtime.runs.isUnderWay || runsToCome > 0);
   const { runtime, endpoints } = node;
   const endMs = (runtime.runs.isUnderWay ? undefined : witness.ending?.atMs) ?? graph.nowMs;
   if (!runtime.runs.isUnderWay) {
     hasEnded = true;
     advanceWhile(DRAIN_MS, () => runtime.link.ledger.openGoals.length > 0);
     graph.advance(STEP_MS);
+    // What a run leaves behind, such as a tool that is still on, can break a rule later.
+    const limitMs = originMs + lengthMs;
+    const isDue = ({ dueMs }: RuleWatch): boolean => graph.nowMs < dueMs && dueMs <= limitMs;
+    advanceWhile(limitMs - graph.nowMs, () => !broken && watches.some(isDue));
   }
   for (const cancel of timeline) cancel();
   checkRules(true);
@@ -134,6 +141,7 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
     tickPeriodMs: 1000 / parameters.tick_rate_hz,
     seconds: Math.round(endMs - (witness.startMs ?? endMs)) / 1000,
     broken,
+    judged: watches.map(({ wasJudged }) => wasJudged),
     endpoints,
     witness,
     world,

@@ -124,7 +124,7 @@ export class QuietTimeSkipper {
     this.#timer = undefined;
     if (!this.#isSettled) this.wake();
     else if (this.#witness.revision !== revision) this.#tickFrom(dueMs + 2 * ROUNDING_MS);
-    else this.#tickFrom(this.#tickedMs + this.#runtime().runs.quietForMs);
+    else this.#tickFrom(this.#tickedMs + this.#runtime().runs.restMs);
   }
 }
 

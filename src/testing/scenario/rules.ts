@@ -97,6 +97,8 @@ function withRuleFunctions(ask: (callee: RuleFunction, name: string) => unknown)
 
 /** Follows one rule through a run. */
 export class RuleWatch {
+  /** Whether all that the rule reads has had a value at some step. */
+  wasJudged = false;
   readonly #rule: Rule;
   readonly #view: RuleView;
   readonly #keys: readonly string[];
@@ -113,10 +115,15 @@ export class RuleWatch {
     this.#script = compileScript(rule.when, this.#scope, new Map(Object.entries(enums)), functions);
   }
 
+  /** When the rule will be broken unless something changes. */
+  get dueMs(): number {
+    return (this.#sinceMs ?? Infinity) + this.#rule.forS * 1000;
+  }
+
   /** Call it after each step in which anything has changed, and at the end. */
   check(nowMs: number): BrokenRule | undefined {
     const rule = this.#rule;
-    const dueMs = (this.#sinceMs ?? Infinity) + rule.forS * 1000;
+    const { dueMs } = this;
     if (nowMs >= dueMs) return { rule, atMs: dueMs, values: this.#values };
     try {
       this.#sinceMs = this.#holds() ? (this.#sinceMs ?? nowMs) : undefined;
@@ -137,7 +144,9 @@ export class RuleWatch {
     this.#values = new Map();
     for (const key of this.#keys) this.#scope.set(key, this.#view.key(key.replace(/^@/, "")));
     try {
-      if (!isTrue(this.#script())) return false;
+      const holds = isTrue(this.#script());
+      this.wasJudged = true;
+      if (!holds) return false;
     } catch (error) {
       if (error instanceof NoValueError) return false;
       throw error;

@@ -25,8 +25,8 @@ export interface JobResult {
   runs: number;
   /** The earliest for each rule. */
   readonly violations: Violation[];
-  /** Each node that was ticked, as its tree's ID and its uid. */
-  readonly reached: Set<string>;
+  /** Each node that was ticked, as its tree's ID and its uid, and each rule that was judged, as its place in the list. */
+  readonly reached: Set<string | number>;
   readonly branches: (readonly Fault[])[];
   isComplete: boolean;
 }
@@ -61,6 +61,7 @@ export function explore(job: Job, { scenario, play, isOutOfTime }: Explorer): Jo
       result.runs += 1;
       for (const { treeId, seen } of run.witness.trees)
         for (const uid of seen.keys()) result.reached.add(`${treeId} ${uid}`);
+      for (const [rule, wasJudged] of run.judged.entries()) if (wasJudged) result.reached.add(rule);
       if (violation) keepEarliest(result.violations, violation);
     }
     const isViolation = violation !== undefined;

@@ -14,7 +14,7 @@ export interface SearchResult extends Progress {
   readonly isComplete: boolean;
   /** Each with the fewest faults that break any rule. Earliest first. */
   readonly violations: readonly Violation[];
-  readonly reached: ReadonlySet<string>;
+  readonly reached: JobResult["reached"];
 }
 
 /** Does jobs, as many at once as it has `lanes`. */
@@ -33,7 +33,7 @@ export async function search(
   onProgress: (progress: Progress) => void,
 ): Promise<SearchResult> {
   const violations: Violation[] = [];
-  const reached = new Set<string>();
+  const reached: JobResult["reached"] = new Set();
   const branches: Job["faults"][] = [];
   let progress: Progress = { faults: 0, runs: 0, share: 0 };
   let isComplete = true;
@@ -52,7 +52,7 @@ export async function search(
       for (let job = jobs[started++]; job && isComplete; job = jobs[started++]) {
         const result = await runner.run(job);
         for (const violation of result.violations) keepEarliest(violations, violation);
-        for (const node of result.reached) reached.add(node);
+        for (const each of result.reached) reached.add(each);
         for (const branch of result.branches) branches.push(branch);
         isComplete &&= result.isComplete;
         finished += Number(result.isComplete);

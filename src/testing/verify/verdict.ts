@@ -20,6 +20,8 @@ export interface Verdict {
   readonly bounds: { readonly seconds: number; readonly kinds: readonly string[]; readonly anytime: number };
   /** The paths of the nodes that no run ticked, without those below them. */
   readonly unreached: readonly string[];
+  /** The rules that could not fire, because something that they read had no value in any run. */
+  readonly unjudged: readonly string[];
   readonly broken: readonly {
     readonly rule: string;
     readonly seconds: number;
@@ -49,6 +51,7 @@ export function judgeSearch(scenario: Scenario, found: SearchResult, play: (scen
       anytime: scenario.anytime?.length ?? 0,
     },
     unreached: [...new Set(unreached)],
+    unjudged: scenario.rules.filter((_, index) => !reached.has(index)).map(({ name }) => name),
     broken: violations.map((violation) =>
       tellViolation(scenario, violation, play(withFaults(scenario, violation.faults))),
     ),
@@ -81,7 +84,8 @@ function tellViolation(
 }
 
 /** The lines under a verdict's heading. */
-export function tellVerdict({ result, runs, faults, share, bounds, unreached, broken }: Verdict): string[] {
+export function tellVerdict(verdict: Verdict): string[] {
+  const { result, runs, faults, share, bounds, unreached, unjudged, broken } = verdict;
   const tried = `${counted(runs, "run")} tried`;
   if (result === "broken") {
     return broken.flatMap(({ rule, story }) => [
@@ -103,6 +107,7 @@ export function tellVerdict({ result, runs, faults, share, bounds, unreached, br
     unreached.length === 0 ? "Every node was reached." : "Never reached:",
     ...unreached.slice(0, NODES_NAMED).map((path) => `  ${path}`),
     ...more,
+    ...unjudged.map((rule) => `The rule "${rule}" proves nothing: something that it reads had no value in any run.`),
   ];
 }
 

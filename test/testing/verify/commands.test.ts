@@ -59,6 +59,16 @@ describe("verify", PATIENTLY, () => {
     );
   });
 
+  it("names a rule that never had a value to judge", async () => {
+    const text = await told(
+      `tree: <Fallback><Work/><Say/></Fallback>\nactions: { work: {} }\nnever: ["last('speech').data == ''", "count('work') > 1"]`,
+      0,
+    );
+    expect(text.match(/The rule ".*" proves nothing/g)).toEqual([
+      `The rule "last('speech').data == ''" proves nothing`,
+    ]);
+  });
+
   it("reports an exception with no rule given", async () => {
     const text = await told(
       `tree: <Sequence><ForceSuccess><Work got="{n}"/></ForceSuccess><Script code="n += 1"/></Sequence>\nactions: { work: { result: { n: 1 } } }`,
