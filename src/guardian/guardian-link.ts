@@ -5,6 +5,10 @@ import { type GuardedGoal, heartbeatPeriodMs, maxSilenceMs, type NodeReport } fr
 
 /** How long a guardian may leave heartbeats unanswered: a new one has to load ROS first, maybe on a busy computer. */
 const PATIENCE_MS = { starting: 30_000, running: 5000 };
+/** With no goal open, a heartbeat only shows that the guardian still answers. */
+const IDLE_HEARTBEAT_MS = 1000;
+/** A step this far into the period carries the heartbeat, which then needs no wake-up of its own. */
+const EARLY_SHARE = 0.75;
 /** The wait doubles for each guardian in a row that never answered. */
 const RESTART_MS = { first: 250, longest: 30_000 };
 
@@ -34,7 +38,7 @@ export class GuardianLink {
   readonly #goals = new Map<GoalId, GuardedGoal>();
   /** Goals that a step asked for after it had stalled. */
   readonly #heldBack: Command[] = [];
-  #guardian: { readonly process: GuardianProcess; hasAnswered: boolean; unanswered: number } | undefined;
+  #guardian: { readonly process: GuardianProcess; hasAnswered: boolean; unansweredMs: number } | undefined;
   #restartWaitMs = RESTART_MS.first;
   #restartMs = -Infinity;
   #heartbeatMs: number;
@@ -58,8 +62,11 @@ export class GuardianLink {
         else transport.send(command);
       },
       abandon: (requestId) => transport.abandon?.(requestId),
-      // Heartbeats leave with steps.
-      pace: (pace) => transport.pace({ ...pace, watchdogInMs: Math.min(pace.watchdogInMs, options.timeoutMs / 4) }),
+      pace: (pace) => {
+        // Heartbeats leave with steps.
+        const dueInMs = Math.max(0, this.#heartbeatMs + this.#periodMs - this.#nowMs);
+        transport.pace({ ...pace, watchdogInMs: Math.min(pace.watchdogInMs, dueInMs) });
+      },
       hasSubscribers: (topic) => transport.hasSubscribers(topic),
       now: () => transport.now(),
       close: () => transport.close(),
@@ -86,8 +93,12 @@ export class GuardianLink {
     return this.#options.transport.now().steadyMs;
   }
 
+  get #periodMs(): number {
+    return this.#goals.size > 0 ? heartbeatPeriodMs(this.#options.timeoutMs) : IDLE_HEARTBEAT_MS;
+  }
+
   #deliver(event: RosEvent, deliver: (event: RosEvent) => void): void {
-    this.#heartbeat();
+    this.#heartbeat(this.#periodMs);
     if (this.#guardian === undefined && this.#nowMs >= this.#restartMs) this.#startGuardian();
     const stalledMs = this.#stalledMs;
     if (stalledMs !== undefined) {
@@ -100,10 +111,10 @@ export class GuardianLink {
   }
 
   /** The node times its own silence, since word from the guardian could come after news of the cancel. */
-  #heartbeat(): void {
+  #heartbeat(periodMs: number): void {
     const { timeoutMs } = this.#options;
     const beforeMs = this.#nowMs;
-    if (beforeMs - this.#heartbeatMs < heartbeatPeriodMs(timeoutMs)) return;
+    if (beforeMs - this.#heartbeatMs < periodMs * EARLY_SHARE) return;
     const guardian = this.#guardian;
     guardian?.process.send({ kind: "heartbeat" });
     // From before the last heartbeat until after this one: never less than the silence that the guardian saw.
@@ -111,10 +122,10 @@ export class GuardianLink {
     this.#heartbeatMs = beforeMs;
     if (silentMs >= maxSilenceMs(timeoutMs) && this.#goals.size > 0) this.#stalledMs = silentMs;
     if (guardian === undefined) return;
-    // Counted and not timed, so that a stall of the node's own does not read as the guardian's.
-    guardian.unanswered += 1;
+    // At most a period counts, so that a stall of the node's own does not read as the guardian's.
+    guardian.unansweredMs += Math.min(silentMs, periodMs);
     const patienceMs = guardian.hasAnswered ? PATIENCE_MS.running : PATIENCE_MS.starting;
-    if (guardian.unanswered * heartbeatPeriodMs(timeoutMs) <= patienceMs) return;
+    if (guardian.unansweredMs <= patienceMs) return;
     guardian.process.kill();
     this.#loseGuardian("has stopped answering");
   }
@@ -126,7 +137,7 @@ export class GuardianLink {
   }
 
   #onGoal({ id, node, server, state }: GoalSummary): void {
-    this.#heartbeat();
+    this.#heartbeat(heartbeatPeriodMs(this.#options.timeoutMs));
     if (state === "closed") {
       if (this.#goals.delete(id)) this.#guardian?.process.send({ kind: "ended", id });
       return;
@@ -143,10 +154,10 @@ export class GuardianLink {
   #startGuardian(): void {
     const guardian = {
       hasAnswered: false,
-      unanswered: 0,
+      unansweredMs: 0,
       process: this.#options.startGuardian(
         () => {
-          Object.assign(guardian, { hasAnswered: true, unanswered: 0 });
+          Object.assign(guardian, { hasAnswered: true, unansweredMs: 0 });
           this.#restartWaitMs = RESTART_MS.first;
         },
         (how): void => {

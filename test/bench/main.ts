@@ -8,6 +8,7 @@ const NEEDS_ROS = {
   replanning: false,
   marshalling: true,
   node: true,
+  idle: true,
   floods: true,
   scans: true,
   guardian: true,

@@ -1,17 +1,10 @@
 // The node on real ROS, beside an rclpy client that does the same.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import { defineLeaf } from "../../src/nodes/define-leaf.js";
-import { Child } from "../ros/support/child.js";
-import { document } from "../runtime/harness.js";
-import { percentile, processUsage, rounded } from "./measure.js";
+import { percentile, rounded } from "./measure.js";
 import { runOnRos, startPeer } from "./on-ros.js";
 
 const HALTS = 200;
 const TICKS_BEFORE_HALT = 3;
-const STARTS = 5;
-const IDLE_S = 20;
 const nowMs = () => Number(process.hrtime.bigint()) / 1e6;
 
 async function ourClient(withPaths: boolean) {
@@ -66,44 +59,11 @@ async function haltRow(client: () => Promise<{ halts: number[]; ticks: number[] 
   };
 }
 
-async function idleRow(start: () => Child) {
-  const startups = [];
-  let child;
-  for (let round = 0; round < STARTS; round++) {
-    await child?.end();
-    const startMs = nowMs();
-    child = start();
-    while (!(child.stdout + child.stderr).includes("Run 1 started")) await sleep(2);
-    startups.push(nowMs() - startMs);
-  }
-  await sleep(5000);
-  const before = processUsage(child.process.pid);
-  await sleep(IDLE_S * 1000);
-  const { cpuS, rssMb } = processUsage(child.process.pid);
-  const row = {
-    "start to first tick ms": Math.round(percentile(startups, 0.5)),
-    "idle CPU %": rounded(((cpuS - before.cpuS) / IDLE_S) * 100),
-    "RSS MB": rssMb,
-  };
-  await child.end();
-  return row;
-}
-
 export async function run() {
   const rows = { bt_bridge: await haltRow(() => ourClient(false)), rclpy: await haltRow(theirClient) };
   const paths = startPeer("paths");
   rows["bt_bridge, paths at 5 Hz"] = await haltRow(() => ourClient(true));
   rows["rclpy, paths at 5 Hz"] = await haltRow(theirClient);
   await paths.end();
-  console.table(rows);
-
-  const folder = mkdtempSync(`${tmpdir()}/bt-bridge-`);
-  writeFileSync(`${folder}/idle.xml`, document('<Sleep msec="600000"/>'));
-  console.table({
-    bt_bridge: await idleRow(
-      () => new Child(process.execPath, ["dist/cli/main.js", "run", `${folder}/idle.xml`], process.env),
-    ),
-    rclpy: await idleRow(() => startPeer("idle")),
-  });
-  rmSync(folder, { recursive: true });
+  return rows;
 }

@@ -1,5 +1,6 @@
 import { GIVE_UP_MS } from "../../src/guardian/guardian.js";
 import { startGuardedNode } from "../guardian/guarded-node.js";
+import { followPace } from "../runtime/follow-pace.js";
 import { stormyWorld } from "./chaos.js";
 
 const TIMEOUT_MS = 3000;
@@ -25,6 +26,7 @@ export function runGuardedChaos(seed, { durationMs = 60_000, tamper = undefined 
     const life = { sent: new Set(), cancelled: new Set(), isAlive: true, mustStall: false, longestFreezeMs: 0 };
     const running = () => live().filter(({ goalId }) => life.sent.has(goalId));
     const transport = graph.node("/bt_bridge");
+    followPace(graph, transport);
     const send = transport.send.bind(transport);
     transport.send = (command) => {
       if (command.kind === "sendGoal") {
@@ -43,7 +45,8 @@ export function runGuardedChaos(seed, { durationMs = 60_000, tamper = undefined 
         life.cancelled.add(goalId);
       }
       if (kind === "log" && message.includes("stuck")) {
-        life.mustStall = true;
+        // A node that wakes just as its guardian acts may have ended its run already.
+        life.mustStall = !(life.stalledMs > life.frozenMs);
         if (graph.nowMs - life.frozenMs < TIMEOUT_MS || life.frozenMs === undefined) violation ??= "a false alarm";
       }
       if (kind === "done" && life.isAlive) violation ??= "the guardian left a live node";
@@ -55,6 +58,7 @@ export function runGuardedChaos(seed, { durationMs = 60_000, tamper = undefined 
       if (event.kind !== "input") return;
       const isStall = event.input.kind === "stalled";
       if (isStall) totals.stalls += 1;
+      if (isStall) life.stalledMs = graph.nowMs;
       if (isStall && life.longestFreezeMs < TIMEOUT_MS - 50) violation ??= "the node took a short freeze for a stall";
       if (life.mustStall && !isStall) violation ??= "the node woke and went on with its run";
       life.mustStall = false;

@@ -1,14 +1,17 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { defineLeaf } from "../../src/nodes/define-leaf.js";
+import { followPace } from "../runtime/follow-pace.js";
 import { serve } from "../runtime/harness.js";
 import { startGuardedNode } from "./guarded-node.js";
 
-function driving(xml = "<Fallback><Drive/><Drive/></Fallback>", options = {}) {
+function driving(xml = "<Fallback><Drive/><Drive/></Fallback>") {
   const graph = new MemoryGraph();
   const server = serve(graph, "/drive", { durationMs: 600_000 });
   const events = [];
-  const node = startGuardedNode(xml, { graph, onEvent: (event) => events.push(event), ...options });
+  const transport = graph.node("/bt_bridge");
+  followPace(graph, transport);
+  const node = startGuardedNode(xml, { graph, transport, onEvent: (event) => events.push(event) });
   graph.advance(1000);
   const diagnostics = () => events.filter(({ kind }) => kind === "publish").map(({ message }) => message.status[0]);
   return { graph, server, node, diagnostics };
@@ -22,9 +25,12 @@ function freeze({ graph, node }, ms) {
 }
 
 describe("a guardian", () => {
-  it("lets a node be stuck for just under its timeout", () => {
+  it("lets a node be stuck for just under its timeout, whenever that begins", () => {
     const world = driving();
-    for (let round = 0; round < 10; round++) freeze(world, 2940);
+    for (let restMs = 0; restMs < 1000; restMs += 45) {
+      world.graph.advance(restMs);
+      freeze(world, 2940);
+    }
     expect([world.node.runtime.status.state, world.server.live.length, world.node.said]).toEqual(["running", 1, []]);
   });
 
@@ -55,7 +61,14 @@ describe("a guardian", () => {
     }
   });
 
-  it("is killed and replaced when it stops answering", () => {
+  it("is replaced when it stops answering an idle node", () => {
+    const { graph, node } = driving('<Sleep msec="600000"/>');
+    node.guardians[0].setFrozen(true);
+    graph.advance(7000);
+    expect(node.guardians.map(({ state }) => state)).toEqual(["killed", "running"]);
+  });
+
+  it("is killed and replaced when it stops answering, and the next one knows the goal", () => {
     const { graph, node, server } = driving();
     node.guardians[0].setFrozen(true);
     graph.advance(7000);

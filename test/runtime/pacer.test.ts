@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { defineTopicLeaf } from "../../src/nodes/topic-leaf.js";
+import { followPace } from "./follow-pace.js";
 import { serve, startNode } from "./harness.js";
 
 const PERIOD_MS = 20;
@@ -13,23 +14,10 @@ const IsClear = defineTopicLeaf({
   succeedIf: ({ data }) => data === true,
 });
 
-/** A node whose transport leaves out each timer that its pace does not ask for, as the one on real ROS does. */
 function startPaced(xml, options = {}) {
   const graph = options.graph ?? new MemoryGraph();
   const transport = graph.node("/bt_bridge");
-  const counts = { tick: 0, watchdog: 0 };
-  let dueMs = { tick: 0, watchdog: 0 };
-  const [start, pace] = [transport.start.bind(transport), transport.pace.bind(transport)];
-  transport.pace = (asked) => {
-    pace(asked);
-    dueMs = { tick: graph.nowMs + (asked.tickInMs ?? 0), watchdog: graph.nowMs + (asked.watchdogInMs ?? 0) };
-  };
-  transport.start = (periodMs, deliver) =>
-    start(periodMs, (event) => {
-      if (graph.nowMs < dueMs[event.kind] - 1e-3) return;
-      counts[event.kind] += 1;
-      deliver(event);
-    });
+  const counts = followPace(graph, transport);
   const node = startNode(xml, { ...options, graph, transport, leaves: [IsClear] });
   const during = (ms: number) => {
     Object.assign(counts, { tick: 0, watchdog: 0 });
