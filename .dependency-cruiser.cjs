@@ -8,8 +8,6 @@ const IMPORTS = {
   goals: ["ros"],
   geometry: ["engine", "goals"],
   nodes: ["xml", "geometry"],
-  "nav2/nodes": ["nodes"],
-  navigation: ["nodes"],
   runtime: ["check", "nodes"],
   "nav2/navigator": ["runtime", "geometry"],
   "adapters/rcl": ["ros"],
@@ -41,13 +39,14 @@ const PURE = [
 ];
 
 /** These may also import the files at the top of nav2/, which name its interfaces and know its releases. */
-const KNOWS_NAV2 = ["nav2/nodes", "nav2/navigator", "navigation", "sim"];
+const KNOWS_NAV2 = ["nav2/navigator", "sim"];
 
 const ALSO = {
   geometry: ["^src/nodes/(host|message-age).ts$"],
-  "nav2/nodes": ["^src/node-api.ts$"],
-  navigation: ["^src/node-api.ts$"],
 };
+
+/** These are written as a plugin is: they import the public node API and each other, and nothing else. */
+const LIKE_PLUGINS = "^src/(nav2/nodes/|navigation/|nav2/(interfaces|releases).ts$)";
 
 const reach = (folder) => [folder, ...IMPORTS[folder].flatMap(reach)];
 const within = (folders) => `^src/(${[...new Set(folders)].join("|")})/`;
@@ -67,6 +66,12 @@ module.exports = {
         ],
       },
     })),
+    {
+      name: "public-node-api-only",
+      severity: "error",
+      from: { path: LIKE_PLUGINS },
+      to: { pathNot: [LIKE_PLUGINS, "^src/node-api.ts$", "node_modules/zod/"] },
+    },
     { name: "nothing-imports-cli", severity: "error", from: { pathNot: "^src/cli/" }, to: { path: "^src/cli/" } },
     {
       name: "no-cycles",

@@ -15,7 +15,6 @@ export {
   toPoseMessage,
 } from "./geometry/pose.js";
 export { posePort, posesPort, toPoseStamped, type Waypoint } from "./geometry/pose-port.js";
-export type { TfBuffer } from "./geometry/tf-buffer.js";
 export { chain } from "./geometry/transform.js";
 export type { FailureReason } from "./goals/failure-reason.js";
 export type { ActionClient, GoalEnd } from "./nodes/action-client.js";
@@ -26,11 +25,11 @@ export { type ControlContext, type DecoratorContext, defineControl, defineDecora
 export { defineEventLeaf } from "./nodes/event-leaf.js";
 export type { SharedContext, TopicReader } from "./nodes/host.js";
 export type { Ending, None, Shape, Steps, Values } from "./nodes/leaf.js";
-export type { NodeContext } from "./nodes/node-context.js";
+export type { NodeContext, TfBuffer } from "./nodes/node-context.js";
 export type { LeafDefinition } from "./nodes/node-definition.js";
 export { definePublishLeaf } from "./nodes/publish-leaf.js";
 export type { ServiceClient } from "./nodes/service-client.js";
 export { defineServiceLeaf } from "./nodes/service-leaf.js";
 export { defineTopicLeaf } from "./nodes/topic-leaf.js";
-export type { Message } from "./ros/message.js";
+export type { Message, MessageSchema } from "./ros/message.js";
 export { type Stamp, toSeconds, toStamp } from "./ros/time.js";

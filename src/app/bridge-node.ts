@@ -20,6 +20,8 @@ export interface NodeOptions {
   readonly tree: string | undefined;
   /** From `--ros-args` on. */
   readonly rosArguments: readonly string[];
+  /** Parameters by dotted name, over which those of `rosArguments` win. */
+  readonly defaults?: Map<string, unknown>;
   readonly leaves?: readonly LeafDefinition[];
   readonly observers?: readonly Observer[];
 }
@@ -66,9 +68,9 @@ export class BridgeNode {
     this.#log?.say(level, message, fields);
   };
 
-  async #start({ tree, rosArguments, leaves, observers = [] }: NodeOptions): Promise<void> {
+  async #start({ tree, rosArguments, defaults, leaves, observers = [] }: NodeOptions): Promise<void> {
     const say = this.#say;
-    const connection = await this.#keep(await connect(rosArguments, this.fail));
+    const connection = await this.#keep(await connect(rosArguments, this.fail, { defaults }));
     const { parameters, warnings } = readParameters(connection.parameters, tree);
     for (const warning of [...connection.warnings, ...warnings]) say("warn", warning);
 

@@ -57,17 +57,14 @@ export function hostWithoutRos(nowMs: () => number, leaves: readonly LeafDefinit
     requestGoal: needsRos,
     releaseGoal: needsRos,
     cancelGoals: needsRos,
-    call(server, request, mustLeave) {
+    call(server, request) {
       const askedMs = nowMs();
       const call: Call = { requestId: requests++, askedMs, sentMs: askedMs, response: undefined, trouble: undefined };
       const leaf = asyncLeaves.get(server) as AsyncDefinition;
-      // Under an id of its own, a call that must leave is out of the reach of `dropCall`.
-      calls.start(leaf, mustLeave ? requests++ : call.requestId, request, (response) =>
-        Object.assign(call, { response }),
-      );
+      calls.start(leaf, call.requestId, request, (response) => Object.assign(call, { response }));
       return call;
     },
-    dropCall: ({ requestId }) => calls.abort(requestId),
+    dropCall: ({ requestId }, mustLeave) => mustLeave || calls.abort(requestId),
   };
   return host;
 }

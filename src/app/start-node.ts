@@ -34,7 +34,8 @@ export async function startNode(options: StartNodeOptions = {}): Promise<Running
   const node = new BridgeNode({
     tree,
     leaves,
-    rosArguments: ["--ros-args", ...toArguments(parameters), "--", ...rosArguments],
+    rosArguments,
+    defaults: new Map(flatten(parameters)),
     observers: [observer],
   });
   await node.started.catch(async (error) => {
@@ -54,10 +55,11 @@ function isPublic(event: RuntimeEvent): event is NodeEvent {
   return PUBLIC_EVENTS.some((kind) => kind === event.kind);
 }
 
-function toArguments(values: object, prefix = ""): string[] {
-  return Object.entries(values).flatMap(([key, value]) => {
+/** By dotted name. What `blackboard` holds stays whole, so that a key can be a pose or a list of them. */
+function flatten(values: object, prefix = ""): [string, unknown][] {
+  return Object.entries(values).flatMap(([key, value]): [string, unknown][] => {
     if (value === undefined || value === null) return [];
-    if (typeof value === "object" && !Array.isArray(value)) return toArguments(value, `${prefix}${key}.`);
-    return ["-p", `${prefix}${key}:=${JSON.stringify(value)}`];
+    const isGroup = typeof value === "object" && !Array.isArray(value) && !`${prefix}${key}`.startsWith("blackboard.");
+    return isGroup ? flatten(value, `${prefix}${key}.`) : [[prefix + key, value]];
   });
 }

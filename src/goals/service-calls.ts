@@ -17,7 +17,6 @@ export interface Call {
 interface PendingCall extends Call {
   readonly server: string;
   readonly request: Message;
-  readonly mustLeave: boolean;
   isDropped: boolean;
   sentMs: number | undefined;
   response: Message | undefined;
@@ -43,14 +42,13 @@ export class ServiceCalls {
     return this.#pending.size > 0;
   }
 
-  call(server: string, request: Message, askedMs: number, mustLeave = false): Call {
+  call(server: string, request: Message, askedMs: number): Call {
     const requestId = this.#nextRequestId++;
     const call = {
       requestId,
       server,
       request,
       askedMs,
-      mustLeave,
       isDropped: false,
       sentMs: undefined,
       response: undefined,
@@ -61,9 +59,9 @@ export class ServiceCalls {
   }
 
   /** Forgets a call. One that has not left yet never will, unless it `mustLeave`. */
-  drop({ requestId }: Call): void {
+  drop({ requestId }: Call, mustLeave = false): void {
     const call = this.#pending.get(requestId);
-    if (call?.mustLeave && call.sentMs === undefined) call.isDropped = true;
+    if (mustLeave && call !== undefined && call.sentMs === undefined) call.isDropped = true;
     else this.#pending.delete(requestId);
   }
 

@@ -1,5 +1,4 @@
-import type { PoseStamped } from "../geometry/pose.js";
-import type { Message, MessageSchema } from "../ros/message.js";
+import type { Message, MessageSchema, PoseStamped } from "../node-api.js";
 import { FOLLOW_PATH, NAVIGATE_TO_POSE, SPIN } from "./interfaces.js";
 
 const RELEASES = ["humble", "jazzy", "kilted", "lyrical"] as const;

@@ -2,6 +2,7 @@ import type { FailureReason } from "../goals/failure-reason.js";
 import type { Ticket, Verdict } from "../goals/ledger-entry.js";
 import type { Message } from "../ros/message.js";
 import type { BoundContext } from "./bound-context.js";
+import { requireObject } from "./check-spec.js";
 import type { Ending, Steps } from "./leaf.js";
 import { serverSaid, timedOut } from "./ros-leaf.js";
 
@@ -50,7 +51,12 @@ export function actionClient(node: BoundContext, server: string, resource: strin
   const { host, tickets, treeNode } = node;
 
   function send(message: Message, replaces?: Ticket, acceptTimeoutS?: number): Ticket {
-    if (treeNode.slot.context.isCleaningUp) {
+    // No tick or halt would follow to release it.
+    if (node.phase === undefined)
+      throw new Error(`${treeNode.id} sent a goal to ${server} while it was not being ticked`);
+    requireObject(message, "its goal");
+    if (node.phase === "halt") node.log("warn", `its goal for ${server} is not sent, because it is being halted.`);
+    else if (treeNode.slot.context.isCleaningUp) {
       node.log("warn", `its goal for ${server} is not sent: catch_on_halt gives one tick, and a goal needs more.`);
     }
     // The ledger now answers for the replaced goal, and an hour of updates must not pile up here.

@@ -2,7 +2,7 @@ import type { PortReader, PortWriter } from "../engine/bound-ports.js";
 import type { Clock } from "../engine/clock.js";
 import type { NodeState } from "../engine/status.js";
 import type { NodeSetup, TreeNode } from "../engine/tree-node.js";
-import { awaitRobotPose, type TfBuffer, tfBuffer } from "../geometry/tf-buffer.js";
+import { awaitRobotPose, tfBuffer } from "../geometry/tf-buffer.js";
 import type { Ticket } from "../goals/ledger-entry.js";
 import type { Call } from "../goals/service-calls.js";
 import { checkMessage } from "../ros/conform.js";
@@ -15,8 +15,9 @@ import type { LeafHost, LogLevel, RobotSettings, SharedState, TopicReader } from
 import { type Inbox, openInbox } from "./inbox.js";
 import type { Shape, Values } from "./leaf.js";
 import { requirePlainData } from "./memory.js";
-import type { NodeContext } from "./node-context.js";
+import type { NodeContext, TfBuffer } from "./node-context.js";
 import { type ServiceClient, serviceClient } from "./service-client.js";
+import { sharedContext } from "./shared-context.js";
 
 /** A sum of tick periods can fall short of its exact value by a rounding error. */
 const ROUNDING_S = 1e-9;
@@ -29,6 +30,10 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
   readonly treeNode: TreeNode;
   readonly tickets = new Set<Ticket>();
   readonly calls = new Set<Call>();
+  /** Those made in the tick or halt that is under way. They leave even if the node ends with it. */
+  readonly newCalls = new Set<Call>();
+  /** Which of the node's own functions is running, if any. */
+  phase: "tick" | "halt" | undefined;
   /** What `read` last gave, for the reason of a failure. */
   lastRead: Values<Inputs> | undefined;
   isResumed = false;
@@ -124,7 +129,7 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
   }
 
   shared<State>(create: SharedState<State>): State {
-    return this.host.shared(create);
+    return this.host.shared(sharedContext).shared(create);
   }
 
   waitFor(missing: () => string | undefined): void {
@@ -203,8 +208,21 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     return wait ? awaitRobotPose(this.host) : this.host.shared(tfBuffer);
   }
 
+  /** Runs the node's code for a halt, and then releases what it has started. */
+  halt(cleanUp: () => void): void {
+    this.phase = "halt";
+    try {
+      cleanUp();
+    } finally {
+      this.phase = undefined;
+      this.releaseAll();
+    }
+  }
+
   /** Call it after each tick of the node. */
-  endTick(): void {
+  endTick(isRunning: boolean): void {
+    // A halt follows the one tick of `catch_on_halt` at once.
+    if (isRunning && this.newCalls.size > 0 && !this.#setup.context.isCleaningUp) this.newCalls.clear();
     if (!this.#hasWakeTime) this.#clock.wakeAt(this.#clock.nowMs);
     this.#hasWakeTime = false;
     requirePlainData(this.memory);
@@ -218,8 +236,9 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
   releaseAll(): void {
     if (this.tickets.size === 0 && this.calls.size === 0) return;
     for (const ticket of this.tickets) this.host.releaseGoal(ticket);
-    for (const call of this.calls) this.host.dropCall(call);
+    for (const call of this.calls) this.host.dropCall(call, this.newCalls.has(call));
     this.tickets.clear();
     this.calls.clear();
+    this.newCalls.clear();
   }
 }

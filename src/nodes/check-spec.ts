@@ -64,6 +64,8 @@ export function checkSpec(spec: object, ownRules: SpecRules, what = "leaf"): voi
     if (rule !== "async" && isAsync(value)) refuse(`"${key}" is async, but ${NOT_ASYNC}`);
   }
   if (given.memory) requirePlainData(given.memory);
+  const ours = Object.keys(given.memory ?? {}).find((field) => field.startsWith("$"));
+  if (ours) refuse(`its memory cannot have the field "${ours}": names that start with $ are reserved`);
   for (const [port, schema] of [given.inputs, given.outputs].flatMap((ports) => Object.entries(Object(ports)))) {
     const problem = reservedPort(port);
     if (problem) refuse(`a port cannot be named "${port}": ${problem}`);

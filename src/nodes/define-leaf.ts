@@ -126,7 +126,7 @@ class LeafNode extends TreeNode {
   protected override onTick(): TickResult {
     try {
       const ending = this.endedInPause ?? this.#advance();
-      this.#context.endTick();
+      this.#context.endTick(ending === STILL_RUNNING);
       if (ending !== STILL_RUNNING) return this.#end(ending);
       this.memory.$startedS = this.#context.startedS;
       return "RUNNING";
@@ -159,15 +159,14 @@ class LeafNode extends TreeNode {
     this.#steps = undefined;
     this.#inFlight = undefined;
     try {
-      steps?.return("SUCCESS");
+      this.#context.halt(() => steps?.return("SUCCESS"));
     } catch (error) {
       throw withPluginLine(error, this.#definedAt);
-    } finally {
-      this.#context.releaseAll();
     }
   }
 
   #advance(): Ending | typeof STILL_RUNNING {
+    this.#context.phase = "tick";
     try {
       if (this.#steps === undefined) {
         this.#context.lastRead = undefined;
@@ -180,12 +179,16 @@ class LeafNode extends TreeNode {
         this.#steps = started;
       }
       const step = this.#steps.next();
-      return step.done ? step.value : STILL_RUNNING;
+      if (step.done) return step.value;
+      if (step.value !== undefined) checkYielded(step.value);
+      return STILL_RUNNING;
     } catch (error) {
       if (error instanceof PortError || error instanceof EndpointError || error instanceof SendError) {
         return { code: "BAD_INPUT", message: error.message };
       }
       throw error;
+    } finally {
+      this.#context.phase = undefined;
     }
   }
 
@@ -211,6 +214,14 @@ function checkEnding(ending: Ending): Ending {
     );
   }
   return ending;
+}
+
+/** Either would be dropped in silence, with the goal unsent or the promise not waited for. */
+function checkYielded(value: unknown): void {
+  if (value instanceof Promise) throw new Error(`it yielded a promise, but ${NOT_ASYNC}`);
+  if (Object.prototype.toString.call(value) === "[object Generator]") {
+    throw new Error("it yielded a generator, which then never runs. Write yield* with the star");
+  }
 }
 
 function isSteps(started: Ending | Steps): started is Steps {

@@ -93,8 +93,6 @@ function parentDefinition(spec: AnySpec, model: NodeModel): LeafDefinition {
 }
 
 class ParentContext extends BoundContext implements DecoratorContext<Shape, Shape, object> {
-  /** Outside its own tick and halt, a node that ticked a child would start goals that no run owns. */
-  mayTick = false;
   readonly children: readonly Child[] = this.treeNode.slot.children.map((slot) => this.#childOf(slot));
 
   get child(): Child {
@@ -115,7 +113,8 @@ class ParentContext extends BoundContext implements DecoratorContext<Shape, Shap
         return slot.state;
       },
       tick: () => {
-        if (!this.mayTick) throw new Error(`${this.treeNode.id} ticked a child outside its "tick" function`);
+        // The child would start goals that no run owns.
+        if (this.phase === undefined) throw new Error(`${this.treeNode.id} ticked a child outside its "tick" function`);
         return slot.tick();
       },
       halt: () => slot.reset(),
@@ -147,28 +146,24 @@ class ParentNode extends ControlNode {
   protected override onTick(): TickResult {
     const context = this.#context;
     this.requireChildCount();
-    context.mayTick = true;
+    context.phase = "tick";
     try {
       const result = this.#spec.tick(context, this.#opened);
-      context.endTick();
+      context.endTick(result === "RUNNING");
       return result === "RUNNING" ? result : this.#end(result);
     } catch (error) {
       throw withPluginLine(error, this.#definedAt);
     } finally {
-      context.mayTick = false;
+      context.phase = undefined;
     }
   }
 
   protected override onHalt(): void {
     const context = this.#context;
-    context.mayTick = true;
     try {
-      if (this.state === "RUNNING") this.#spec.halt?.(context, this.#opened);
+      context.halt(() => this.state === "RUNNING" && this.#spec.halt?.(context, this.#opened));
     } catch (error) {
       throw withPluginLine(error, this.#definedAt);
-    } finally {
-      context.mayTick = false;
-      context.releaseAll();
     }
   }
 

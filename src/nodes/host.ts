@@ -7,6 +7,8 @@ import type { Endpoint } from "../ros/transport.js";
 /** The newest message of a topic. */
 export interface Heard {
   readonly message: Message;
+  /** When it came, on `nowS`. Minus infinity once simulated time has jumped back. */
+  readonly receivedS: number;
   /** On `monotonicS`: its stamp or its arrival, whichever is earlier. Minus infinity once simulated time has jumped back. */
   readonly measuredS: number;
 }
@@ -89,7 +91,7 @@ export interface LeafHost extends SharedContext {
   releaseGoal(ticket: Ticket): void;
   /** Cancels the goals that any of this node's leaves have on a server. They end with `CANCELED`, naming `by`. */
   cancelGoals(server: string, by: string): void;
-  /** With `mustLeave`, it is sent even if it is dropped first. */
-  call(server: string, request: Message, mustLeave?: boolean): Call;
-  dropCall(call: Call): void;
+  call(server: string, request: Message): Call;
+  /** Stops waiting. A request that has not left never will, unless it `mustLeave`. */
+  dropCall(call: Call, mustLeave?: boolean): void;
 }

@@ -1,5 +1,5 @@
 import type { NodeState } from "../engine/status.js";
-import type { TfBuffer } from "../geometry/tf-buffer.js";
+import type { TfBuffer as WholeBuffer } from "../geometry/tf-buffer.js";
 import type { Message } from "../ros/message.js";
 import type { QosSettings } from "../ros/qos.js";
 import type { ActionClient } from "./action-client.js";
@@ -7,6 +7,8 @@ import type { SharedContext, SubscriptionOptions, TopicReader } from "./host.js"
 import type { Inbox } from "./inbox.js";
 import type { None, Shape, Values } from "./leaf.js";
 import type { ServiceClient } from "./service-client.js";
+
+export type TfBuffer = Pick<WholeBuffer, "robotPose" | "toGlobal" | "lookup">;
 
 /**
  * One node's ports, memory and way to ROS, the same for leaves, decorators and controls. Whenever the node ends, is

@@ -1,12 +1,16 @@
 import { messageOf, traceOf } from "../engine/thrown.js";
 import { TickError } from "../engine/tick-error.js";
 
+/** The folder of this program's own code. */
+const OURS = import.meta.url.replace(/^file:\/\/|nodes\/[^/]*$/g, "");
+
 /**
  * The line of a plugin that made an error. Only the file's own name, so that a recording replays from another folder.
  * Without an error it is the line that has called us, which is where a node is defined.
  */
 export function pluginLine(error = new Error()): string | undefined {
-  return /^ +at (?!.*node_modules).*\/([^/]+\.mjs:\d+)/m.exec(traceOf(error))?.[1];
+  const frames = [...traceOf(error).matchAll(/^ +at (?!.*node_modules).*\/([^/]+\.m?js:\d+)/gm)];
+  return frames.find(([frame]) => !frame.includes(OURS))?.[1];
 }
 
 /** Names the plugin's line that threw, or else the one that defines the node. A child's error has its place already. */

@@ -2,6 +2,7 @@ import type { FailureReason } from "../goals/failure-reason.js";
 import type { Call } from "../goals/service-calls.js";
 import type { Message } from "../ros/message.js";
 import type { BoundContext } from "./bound-context.js";
+import { requireObject } from "./check-spec.js";
 import type { Steps } from "./leaf.js";
 import { timedOut } from "./ros-leaf.js";
 
@@ -13,7 +14,7 @@ export interface ServiceClient {
   readonly name: string;
   /** Calls, and waits for `timeoutS` from when the request has left: `const answer = yield* client.ask(request)`. */
   ask(request: Message, timeoutS?: number): Steps<Answer>;
-  /** Only calls. */
+  /** Only calls. The request leaves even if the node ends in this tick, or is being halted. */
   call(request: Message): Call;
   /** Stops waiting for a response. */
   drop(call: Call): void;
@@ -24,14 +25,16 @@ export function serviceClient(node: BoundContext, server: string, calls = node.c
   const { host } = node;
 
   function call(request: Message): Call {
-    const made = host.call(server, request, node.treeNode.slot.context.isCleaningUp);
+    requireObject(request, "its request");
+    const made = host.call(server, request);
     calls.add(made);
+    if (calls === node.calls) node.newCalls.add(made);
     return made;
   }
 
   function drop(made: Call): void {
     calls.delete(made);
-    host.dropCall(made);
+    host.dropCall(made, node.newCalls.delete(made) && node.phase === "halt");
   }
 
   function* ask(request: Message, timeoutS = DEFAULT_TIMEOUT_S): Steps<Answer> {

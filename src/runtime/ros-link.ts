@@ -118,6 +118,7 @@ export class RosLink implements LeafHost {
     const { header } = message as { header?: { stamp?: Stamp } };
     this.#latest.set(topic, {
       message,
+      receivedS: this.nowS - ageMs / 1000,
       measuredS: Math.min(measuredAt(header?.stamp, this), this.monotonicS - ageMs / 1000),
     });
   }
@@ -173,7 +174,8 @@ export class RosLink implements LeafHost {
   }
 
   clockJumpedBack(): void {
-    for (const [topic, { message }] of this.#latest) this.#latest.set(topic, { message, measuredS: -Infinity });
+    for (const [topic, { message }] of this.#latest)
+      this.#latest.set(topic, { message, receivedS: -Infinity, measuredS: -Infinity });
     for (const listener of this.#jumpListeners) listener();
   }
 
@@ -284,12 +286,12 @@ export class RosLink implements LeafHost {
     this.ledger.cancelOn(server, by, this.steadyMs);
   }
 
-  call(server: string, request: Message, mustLeave = false): Call {
-    return this.#calls.call(server, request, this.steadyMs, mustLeave);
+  call(server: string, request: Message): Call {
+    return this.#calls.call(server, request, this.steadyMs);
   }
 
-  dropCall(call: Call): void {
-    this.#calls.drop(call);
+  dropCall(call: Call, mustLeave = false): void {
+    this.#calls.drop(call, mustLeave);
     this.#transport.abandon?.(call.requestId);
   }
 }

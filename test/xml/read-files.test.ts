@@ -108,11 +108,10 @@ describe("the format", () => {
     '<Read x="{@a}"/>',
     '<SubTree ID="Sub" _autoremap="true"/>',
     '<SubTree ID="Sub" _skipIf="true"/>',
-  ])("must be added for %s, and the error says so", (body) => {
-    const { diagnostics } = load(unmarked(body, tree("Sub", "<A/>")));
-    const errors = diagnostics.filter(({ severity }) => severity === "error");
-    expect(errors).toHaveLength(1);
-    expect(errors[0]?.fix).toContain('add BTCPP_format="4" to <root>');
+  ])("is taken to be 4 for %s, with a warning that says to add it", (body) => {
+    const { spec, diagnostics } = load(unmarked(body, tree("Sub", "<A/>")));
+    expect(spec?.trees.get("Main")?.format).toBe(4);
+    expect(diagnostics.find(({ code }) => code === "missing-format")?.fix).toContain('BTCPP_format="4"');
   });
 
   it("3 lets a tag name a tree", () => {

@@ -32,12 +32,13 @@ export interface Connection {
  * Joins the ROS graph as `bt_bridge`, or as `argv`'s `--ros-args` rename it. It installs no signal handler.
  * `onFault` hears of any exception in a callback, `deliver` included; the node runs on until it is closed.
  * With `ignoreParameters` it reads none, so that no broken file can stop it, and serves nothing.
+ * `defaults` are parameters by dotted name, over which those of `argv` win.
  * Throws an `EndpointError`, with the fix, if ROS is not usable or refuses the arguments.
  */
 export async function connect(
   argv: readonly string[],
   onFault: (error: unknown) => void,
-  { ignoreParameters = false } = {},
+  { ignoreParameters = false, defaults = new Map<string, unknown>() } = {},
 ): Promise<Connection> {
   const addon = await loadAddon();
   const warnings = askForWholeGraph(process.env);
@@ -47,7 +48,8 @@ export async function connect(
     onFault,
   });
   try {
-    const parameters = await parametersFor(node.name, addon.getParameterOverrides(node.context) ?? [], argv);
+    const given = await parametersFor(node.name, addon.getParameterOverrides(node.context) ?? [], argv);
+    const parameters = new Map([...defaults, ...given]);
     const useSimTime = parameters.get("use_sim_time") ?? false;
     if (typeof useSimTime !== "boolean") {
       throw new EndpointError(`use_sim_time is ${JSON.stringify(useSimTime)}. Write true or false, without quotes.`);
