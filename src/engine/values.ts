@@ -36,12 +36,6 @@ export function showValue(value: unknown): string {
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }
 
-/** The items of `a;b;c`, where a last separator is allowed. Spaces round a `|` are not part of an item. */
-export function splitList(text: string, separator: ";" | "|"): string[] {
-  const items = separator === "|" ? text.split("|").map((item) => item.trim()) : text.split(";");
-  return items.at(-1) === "" ? items.slice(0, -1) : items;
-}
-
 /** Whether two values, such as messages, are equal field by field. */
 export function isSameData(a: unknown, b: unknown): boolean {
   if (a === b || Object.is(a, b)) return true;

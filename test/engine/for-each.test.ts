@@ -17,12 +17,20 @@ describe("ForEach", () => {
 
   it.each([
     ["a;b", 'x="a" x="b" >S'],
+    [" a; b ; ", 'x="a" x="b" >S'],
     ["1;2 | 3;4", 'x="1;2" x="3;4" >S'],
     ["1;2|", 'x="1;2" >S'],
     ["[1, 2]", "x=1 x=2 >S"],
     ["", ">S"],
   ])("reads the text %s", (items, expected) => {
     expect(trace(`<ForEach items="${items}" item="{v}"><Show x="{v}"/></ForEach>`, "t")).toBe(expected);
+  });
+
+  it.each(["[a, b]", "[1, 2"])("does not take the broken JSON %s for one item", (items) => {
+    const xml = (port: string) =>
+      `<root BTCPP_format="4"><BehaviorTree><ForEach items="${port}"><AlwaysSuccess/></ForEach></BehaviorTree></root>`;
+    expect(() => loadTree(xml(items))).toThrow("is not JSON");
+    expect(() => loadTree(xml("{l}"), { blackboard: { l: items } }).tick()).toThrow("is not JSON");
   });
 
   it("lets a halt through in a long list", () => {

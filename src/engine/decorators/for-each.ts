@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { asData, isList } from "../fields.js";
+import { looksLikeJson } from "../json-text.js";
 import type { NodeManifest } from "../manifest.js";
-import { input, output } from "../ports.js";
+import { input, output, splitText } from "../ports.js";
 import type { TickResult } from "../status.js";
 import { DecoratorNode } from "../tree-node.js";
-import { isSameData, splitList } from "../values.js";
+import { isSameData } from "../values.js";
 
 class ForEach extends DecoratorNode {
   /** The list that it is working through, and the place in it. A halt leaves both alone. */
@@ -46,8 +47,12 @@ class ForEach extends DecoratorNode {
 const list = z.unknown().transform((raw, context) => {
   const data = asData(raw);
   if (isList(data)) return Array.from(data);
+  if (typeof data === "string" && looksLikeJson(data)) {
+    context.addIssue('it starts as JSON does, and is not JSON, such as ["a", "b"]');
+    return z.NEVER;
+  }
   // A pose has semicolons of its own.
-  if (typeof data === "string") return splitList(data, data.includes("|") ? "|" : ";");
+  if (typeof data === "string") return splitText(data, data.includes("|") ? "|" : ";").map((item) => item.trim());
   const lists = Object.entries(Object(data)).filter(([, field]) => isList(field));
   context.addIssue(`it is not a list${lists.length > 0 ? `, but its field ${lists[0]?.[0]} is` : ""}`);
   return z.NEVER;

@@ -5,7 +5,6 @@ import type { NodeManifest } from "../manifest.js";
 import { convertValue, input, output } from "../ports.js";
 import type { TickResult } from "../status.js";
 import { DecoratorNode } from "../tree-node.js";
-import { splitList } from "../values.js";
 
 class Loop extends DecoratorNode {
   readonly #queue = this.slot.setup.input<readonly unknown[]>("queue");
@@ -36,9 +35,9 @@ class Loop extends DecoratorNode {
   }
 }
 
-/** The items of `a;b;c`, or of a list from the host or a ROS message. */
+/** The items of `a;b;c`, where a last separator is allowed, or of a list from the host or a ROS message. */
 function itemsOf(queue: unknown): readonly unknown[] {
-  if (typeof queue === "string") return splitList(queue, ";");
+  if (typeof queue === "string") return queue === "" ? [] : queue.replace(/;$/, "").split(";");
   return isList(queue) ? Array.from(queue) : [queue];
 }
 

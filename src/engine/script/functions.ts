@@ -21,11 +21,16 @@ function ofMany(name: string, combine: (a: number, b: number) => number, start: 
     minArguments: 1,
     maxArguments: Infinity,
     apply(values, enums) {
-      const items = values.flatMap((value) => (isList(value) ? Array.from(value) : [value]));
+      const items = values.map(asData).flatMap((value) => (isList(value) ? Array.from(value) : [value]));
       if (items.length === 0) throw new TickError(`${name} was given an empty list. Test its len first`);
       return items.reduce<number>((result, item) => combine(result, toNumber(asPlainNumber(item), enums)), start);
     },
   };
+}
+
+/** As C++'s `fmin` and `fmax`. One beam of a laser scan that has no reading must not hide the others. */
+function skippingNaN(combine: (a: number, b: number) => number): (a: number, b: number) => number {
+  return (a, b) => (Number.isNaN(a) ? b : Number.isNaN(b) ? a : combine(a, b));
 }
 
 function squareRoot(value: number): number {
@@ -42,8 +47,8 @@ function lengthOf(given: unknown): number {
 
 export const SCRIPT_FUNCTIONS: ScriptFunctions = new Map([
   ["abs", ofOne(Math.abs)],
-  ["min", ofMany("min", Math.min, Infinity)],
-  ["max", ofMany("max", Math.max, -Infinity)],
+  ["min", ofMany("min", skippingNaN(Math.min), Number.NaN)],
+  ["max", ofMany("max", skippingNaN(Math.max), Number.NaN)],
   // Halves go away from zero, as in C++.
   ["round", ofOne((value) => Math.sign(value) * Math.round(Math.abs(value)) + 0)],
   ["floor", ofOne(Math.floor)],
