@@ -2,11 +2,12 @@ import { loadSpec } from "../check/load-spec.js";
 import { Blackboard } from "../engine/blackboard.js";
 import { buildTree } from "../engine/build-tree.js";
 import { Clock } from "../engine/clock.js";
+import { FailureCauses, failureAt } from "../engine/failure-cause.js";
 import type { NodeManifest } from "../engine/manifest.js";
 import type { TickResult } from "../engine/status.js";
+import type { TreeNode } from "../engine/tree-node.js";
 import type { LeafDefinition } from "../nodes/define-leaf.js";
 import type { Failure, StatusChange } from "../runtime/events.js";
-import { FailureCause } from "../runtime/failure-cause.js";
 import { type Diagnostic, formatDiagnostic } from "../xml/diagnostic.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import { hostWithoutRos } from "./host-without-ros.js";
@@ -75,15 +76,18 @@ export function loadTree(xml: string, options: LoadTreeOptions = {}): LoadedTree
   const manifests = leaves.map((leaf): NodeManifest => ({ ...leaf, create: (setup) => leaf.create(setup, host) }));
   const tree = buildTree(spec, { treeId: spec.mainTree, manifests, blackboard, clock, enums });
   const { listener } = options;
-  const cause = new FailureCause();
+  const causes = new FailureCauses<TreeNode>();
   let result: TickResult | undefined;
   tree.observe((node, previous, status) => {
-    const isCause = cause.observe(node, status);
-    listener?.({ uid: node.uid, node: node.path, previous, status, reason: isCause ? cause.latest : undefined });
+    causes.observe(node, previous, status, node.slot.failure?.code);
+    if (listener === undefined) return;
+    const reason = status === "FAILURE" && causes.originOf(node) === node ? failureAt(node) : undefined;
+    listener({ uid: node.uid, node: node.path, previous, status, reason });
   });
   return {
     get reason() {
-      return (result === "FAILURE" && cause.latest) || null;
+      const origin = result === "FAILURE" && causes.originOf(tree.root);
+      return origin ? failureAt(origin) : null;
     },
     blackboard: { get: (key) => blackboard.get(key), set, has: (key) => blackboard.has(key) },
     tick() {

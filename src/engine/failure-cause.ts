@@ -1,13 +1,17 @@
 import type { NodeKind } from "./manifest.js";
 import type { NodeState } from "./status.js";
+import type { TreeNode } from "./tree-node.js";
 
 /** What the rule needs of a node, whether it is in a running tree or in a recording. */
-export interface CauseNode<Node> {
+interface CauseNode<Node> {
   readonly uid: number;
   readonly id: string;
   readonly kind: NodeKind;
   readonly children: readonly Node[];
 }
+
+/** The code of a node that gives no reason. */
+export const UNEXPLAINED = "FAILED";
 
 /** The later children of these only deal with the failure of an earlier one. */
 const HANDLES_FAILURE = new Set(["RecoveryNode", "TryCatch"]);
@@ -45,6 +49,15 @@ export class FailureCauses<Node extends CauseNode<Node>> {
     return this.#decidingChild(node, this.#traceOf(node).endedAt) !== undefined;
   }
 
+  /** The children of these running nodes whose failure they may yet take as their cause, oldest first. */
+  failedChildren(running: readonly Node[]): Node[] {
+    return running
+      .flatMap((node) =>
+        node.children.filter((child) => countsSince(this.#traceOf(child), this.#traceOf(node).endedAt)),
+      )
+      .sort((a, b) => this.#traceOf(a).endedAt - this.#traceOf(b).endedAt);
+  }
+
   /** Takes each change of state, with the `code` that a failing node gave. It allocates nothing for a known node. */
   observe(node: Node, previous: NodeState, status: NodeState, code?: string): void {
     const trace = this.#traceOf(node);
@@ -73,12 +86,18 @@ export class FailureCauses<Node extends CauseNode<Node>> {
     let best: Trace<Node> | undefined;
     for (const child of node.children) {
       const trace = this.#traces[child.uid];
-      if (trace?.origin === undefined || (trace.endedAt < since && !trace.isFailing)) continue;
+      if (trace === undefined || !countsSince(trace, since)) continue;
       if (best !== undefined && best.weight > NO_REASON && HANDLES_FAILURE.has(node.id)) break;
       if (best === undefined || (trace.weight - best.weight || trace.endedAt - best.endedAt) > 0) best = trace;
     }
     return best;
   }
+}
+
+/** The failure that has started at a node. */
+export function failureAt(node: TreeNode): { node: string; code: string; message: string } {
+  const { code, message } = node.reason ?? unexplainedFailure(node);
+  return { node: node.path, code, message };
 }
 
 /** The code and the message for a node at which a failure starts, and which gives no reason. */
@@ -94,7 +113,9 @@ export function unexplainedFailure(node: {
   return { code: UNEXPLAINED, message };
 }
 
-export const UNEXPLAINED = "FAILED";
+function countsSince({ origin, endedAt, isFailing }: Trace<unknown>, since: number): boolean {
+  return origin !== undefined && (endedAt > since || isFailing);
+}
 
 function weigh({ kind }: { readonly kind: NodeKind }, code: string | undefined): number {
   if (code === undefined) return NO_REASON;

@@ -7,7 +7,7 @@ const SYSTEM_TIME_FROM_S = 1e9;
 export function followClock(history: History, stamp: number, wallMs: number | undefined): void {
   const aheadS = stamp - history.stamp;
   // Simulated time is 0 until it is first heard.
-  if (history.stamp === 0 && history.timeS === 0) history.firstS = stamp;
+  if (history.stamp === 0 && history.timeS === 0 && !history.gap) history.firstS = stamp;
   if (aheadS > 0) history.timeS = history.timeS === history.stamp ? stamp : history.timeS + aheadS;
   history.stamp = stamp;
   history.dateMs = stamp > SYSTEM_TIME_FROM_S ? stamp * 1000 : (wallMs ?? history.dateMs + Math.max(0, aheadS) * 1000);

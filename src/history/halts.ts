@@ -1,32 +1,46 @@
 import type { StatusChange } from "../runtime/events.js";
 import { type History, type HistoryListener, type NodeRecord, note } from "./history.js";
 
+/** These halt a branch because of their own guard or condition, which is no child that could be named. */
+const GUARDS_ITS_CHILD = /^(Precondition|BlackboardCheck\w+|Switch\d)$/;
+/** These ask their earlier children again on every tick. */
+const ASKS_AGAIN = /^(Reactive\w+|WhileDoElse)$/;
+
+export function isHalt({ previous, status }: StatusChange): boolean {
+  return status === "IDLE" && previous === "RUNNING";
+}
+
 /** Who halted whom in one batch of changes. A halt makes a branch IDLE from its leaves up, and the next node up did it. */
-export function noteHalts(history: History, changes: readonly StatusChange[], listener: HistoryListener): void {
+export function haltWatcher(
+  history: History,
+  listener: HistoryListener,
+): { observe(node: NodeRecord, change: StatusChange): void; settle(): void } {
   /** What a child of each node did last. */
-  const latest = new Map<NodeRecord | undefined, { node: NodeRecord; change: StatusChange }>();
+  const latest = new Map<NodeRecord | undefined, StatusChange>();
   const climbing: { leaf: NodeRecord; top: NodeRecord }[] = [];
 
   function settle(): void {
     for (const { leaf, top } of climbing.splice(0)) {
-      let guard = latest.get(top.parent);
-      if (guard?.node === top) guard = undefined;
-      const after = guard ? { node: guard.change.node, status: guard.change.status } : null;
-      const halt = { node: leaf.outline.path, by: top.parent?.outline.path ?? null, after };
+      const { parent } = top;
+      const news = latest.get(parent);
+      const after = news && news.uid !== top.uid ? { node: news.node, status: news.status } : null;
+      const id = parent?.outline.id ?? "";
+      const isGuard =
+        GUARDS_ITS_CHILD.test(id) || (after !== null && ASKS_AGAIN.test(id)) || "_while" in top.outline.ports;
+      const halt = { node: leaf.outline.path, by: parent?.outline.path ?? null, isGuard, after };
       note(history, listener, { kind: "halt", halt });
     }
   }
 
-  for (const change of changes) {
-    const node = history.nodes[change.uid - 1];
-    if (node === undefined) continue;
+  function observe(node: NodeRecord, change: StatusChange): void {
     if (change.status !== "IDLE") {
       settle();
-      latest.set(node.parent, { node, change });
-    } else if (change.previous === "RUNNING") {
+      latest.set(node.parent, change);
+    } else if (isHalt(change)) {
       for (const halt of climbing) if (halt.top.parent === node) halt.top = node;
       if (node.children.length === 0) climbing.push({ leaf: node, top: node });
     }
   }
-  settle();
+
+  return { observe, settle };
 }

@@ -127,7 +127,9 @@ export interface Halt {
   readonly node: string;
   /** The ancestor that decided it. Null if the whole run was stopped. */
   readonly by: string | null;
-  /** What the guard under that ancestor had just done. */
+  /** A guard under that ancestor gave a new answer, as against a timeout or a branch that ran to its end. */
+  readonly isGuard: boolean;
+  /** What another child of that ancestor had just done. */
   readonly after: { readonly node: string; readonly status: NodeState } | null;
 }
 

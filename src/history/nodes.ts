@@ -1,7 +1,7 @@
 import { type Standing, standingAfter } from "../render/standing.js";
 import type { Failure, NodeOutline, RuntimeEvent, StatusChange } from "../runtime/events.js";
 import { summarise } from "../runtime/summarise.js";
-import { noteHalts } from "./halts.js";
+import { haltWatcher, isHalt } from "./halts.js";
 import { type History, type HistoryListener, type NodeRecord, note } from "./history.js";
 
 /** These go on where they were after a halt or a failure, so that is no new pass. */
@@ -39,17 +39,17 @@ export function resetNodes({ nodes, revision }: History, standing: Standing): vo
 }
 
 export function applyChanges(history: History, changes: readonly StatusChange[], listener: HistoryListener): void {
-  let hasHalt = false;
+  const watchHalts = listener.onNote && changes.some(isHalt) ? haltWatcher(history, listener) : undefined;
   for (const change of changes) {
     const node = history.nodes[change.uid - 1];
     if (node === undefined) continue;
+    watchHalts?.observe(node, change);
     node.previous = change.previous;
     node.state = change.status;
     const standing = standingAfter(change);
     if (standing !== undefined) setStanding(history, node, standing, listener);
-    hasHalt ||= standing === "halted";
   }
-  if (hasHalt && listener.onNote) noteHalts(history, changes, listener);
+  watchHalts?.settle();
 }
 
 export function applyFailure(

@@ -93,7 +93,7 @@ export type EventPayload =
   | { readonly kind: "changes"; readonly changes: readonly StatusChange[] }
   /** Not repeated while a node goes on failing at once with the same code. `inputs` is what its ports held. */
   | ({ readonly kind: "failure" } & FailureDetails)
-  /** Such a node now has another message or other inputs. It comes a few times a second at most, and for the last. */
+  /** Such a node now has another message or other inputs. It comes once a second at most, and for the last. */
   | ({ readonly kind: "failureUpdated" } & FailureDetails)
   /** `of` is -1 where there is no limit. */
   | {
@@ -142,6 +142,11 @@ export function areSameChanges(these: readonly StatusChange[], those: readonly S
 
 export function describeAttempt({ attempt, of }: { readonly attempt: number; readonly of: number }): string {
   return of < 0 ? `attempt ${attempt}` : `attempt ${attempt} of ${of}`;
+}
+
+/** As in `Fallback/Dock: ABORTED: dock aborted the goal.` */
+export function describeFailure({ node, code, message }: Failure): string {
+  return [node, code, message].filter(Boolean).join(": ");
 }
 
 export function summariseGoal({ id, node, server, state, outcome, trouble }: Goal): GoalSummary {

@@ -1,5 +1,6 @@
 import {
   describeAttempt,
+  describeFailure,
   describeGoal,
   describeTrouble,
   type LogLevel,
@@ -32,13 +33,15 @@ export function narrate(say: (level: LogLevel, message: string, event: RuntimeEv
       }
       case "runStarted":
         return event.isRestored ? undefined : ["info", `Run ${event.run} started`];
+      case "runRefused":
+        return ["warn", `Refused the goal ${event.id}. ${event.reason.message}`];
       case "runPaused":
         return ["info", `Run ${event.run} paused: ${event.reason.code}: ${event.reason.message}`];
       case "runResumed":
         return ["info", `Run ${event.run} resumed`];
       case "runEnded": {
         const { outcome, reason, run } = event;
-        const why = reason ? `: ${reason.node && `${reason.node}: `}${reason.code}: ${reason.message}` : "";
+        const why = reason ? `: ${describeFailure(reason)}` : "";
         if (outcome === "error") return ["error", `Run ${run} ended in an error${why}`];
         return [outcome === "failed" ? "warn" : "info", `Run ${run} ${outcome}${why}`];
       }

@@ -129,14 +129,9 @@ export class RunControl {
       nodes: [],
       entries: takeEntries(this.blackboard, 0),
       failures: [],
-      cause: null,
+      causes: [],
     };
     return { id: this.id, count: this.#count, ticks: this.ticks, ...position };
-  }
-
-  /** As `Run.quietForMs`. */
-  get quietForMs(): number {
-    return this.#run?.quietForMs ?? 0;
   }
 
   get status(): Status {

@@ -6,11 +6,9 @@ import { messageOf } from "../engine/thrown.js";
 import { blame } from "../engine/tick-error.js";
 import type { Tree } from "../engine/tree.js";
 import { TickError, type TreeNode } from "../engine/tree-node.js";
-import { RecentMap } from "../ros/recent-map.js";
 import { describeAttempt, type Emit, type Failure, type RunOutcome, type StatusChange } from "./events.js";
+import { RunFailures, type SavedFailures } from "./run-failures.js";
 import type { CheckedTree } from "./tree-loader.js";
-
-const FAILURES_KEPT = 20;
 
 export interface RunEnding {
   readonly outcome: RunOutcome;
@@ -18,10 +16,7 @@ export interface RunEnding {
 }
 
 /** Where a run stands, with the failures that its ending may name. */
-export interface RunPosition extends TreePosition {
-  readonly failures: readonly Failure[];
-  readonly cause: Failure | null;
-}
+export interface RunPosition extends TreePosition, SavedFailures {}
 
 /** One run of a tree: it ticks the nodes, and turns what they do into events and a reason. */
 export class Run {
@@ -30,17 +25,14 @@ export class Run {
   readonly #emit: Emit;
   /** Each with the attempt that was last reported for it. */
   readonly #running = new Map<TreeNode, number | undefined>();
-  /** Oldest first, one for each node. */
-  readonly #failures = new RecentMap<TreeNode, Failure>(FAILURES_KEPT);
-  readonly #failingWith = new Map<TreeNode, string>();
+  readonly #failures: RunFailures;
   /** The nodes that a pause, or the resume after it, still waits for. */
   #awaited: readonly TreeNode[] = [];
   #changes: StatusChange[] = [];
-  #lastToFail: TreeNode | undefined;
-  #cause: Failure | null = null;
 
   constructor(loaded: CheckedTree, blackboard: Blackboard, emit: Emit, position?: RunPosition) {
     this.#emit = emit;
+    this.#failures = new RunFailures(emit);
     this.#clock = new Clock(position?.clockMs);
     this.tree = loaded.build(blackboard, this.#clock);
     this.tree.observe((node, previous, status) => this.#onChange(node, previous, status));
@@ -48,7 +40,7 @@ export class Run {
   }
 
   get position(): RunPosition {
-    return { ...takePosition(this.tree), failures: this.failures, cause: this.#cause };
+    return { ...takePosition(this.tree), ...this.#failures.save(this.#running.keys()) };
   }
 
   /** The fields of what the running control nodes and decorators remember, such as a loop's count. */
@@ -65,18 +57,13 @@ export class Run {
     return this.#awaited.map(({ path }) => path);
   }
 
-  /** How long after the last tick a node or a timer next needs one, if nothing else happens. */
-  get quietForMs(): number {
-    return this.#clock.nextWakeMs - this.#clock.nowMs;
-  }
-
   /** How long after its last tick the tree needs the next, unless an input or a value changes. */
   get restMs(): number {
     return this.#clock.nextWakeMs - this.#clock.nowMs;
   }
 
   get failures(): Failure[] {
-    return [...this.#failures.values()];
+    return this.#failures.latest;
   }
 
   /** The paths of the running nodes, in document order. */
@@ -92,12 +79,13 @@ export class Run {
     try {
       this.#clock.advance(elapsedMs);
       const result = this.tree.tickWithWakeUps();
+      this.#failures.tellUpdates(result === "RUNNING" ? this.#clock.nowMs : undefined);
       if (result === "RUNNING") return undefined;
       // A few control nodes can finish and leave a child running.
       for (const node of this.#running.keys()) node.halt();
       if (result === "SUCCESS") return { outcome: "succeeded", reason: null };
       const skipped = { node: this.tree.root.path, code: "SKIPPED", message: "The whole tree was skipped." };
-      return { outcome: "failed", reason: result === "SKIPPED" ? skipped : this.#cause };
+      return { outcome: "failed", reason: result === "SKIPPED" ? skipped : this.#failures.causeOf(this.tree.root) };
     } catch (error) {
       return this.#abort(error);
     } finally {
@@ -107,6 +95,7 @@ export class Run {
 
   /** Tells the running nodes that ticks stop here. Like the next two, it gives an ending if a node throws. */
   pause(): RunEnding | undefined {
+    this.#failures.tellUpdates();
     this.#awaited = [...this.#running.keys()];
     return this.#tellAwaited((node) => node.onPause());
   }
@@ -125,6 +114,7 @@ export class Run {
   }
 
   halt(): void {
+    this.#failures.tellUpdates();
     this.#awaited = [];
     try {
       this.tree.halt();
@@ -155,11 +145,7 @@ export class Run {
     const { nodes } = this.tree;
     restorePosition(this.tree, position);
     for (const node of nodes) if (node.state === "RUNNING") this.#onChange(node, "IDLE", "RUNNING");
-    for (const failure of position.failures) {
-      const node = nodes.find(({ path }) => path === failure.node);
-      if (node) this.#failures.set(node, failure);
-    }
-    this.#cause = position.cause;
+    this.#failures.restore(position, nodes);
     this.#report();
   }
 
@@ -167,30 +153,7 @@ export class Run {
     this.#changes.push({ uid: node.uid, node: node.path, previous, status });
     if (status === "RUNNING") this.#running.set(node, undefined);
     else if (previous === "RUNNING") this.#running.delete(node);
-    if (status === "FAILURE") this.#onFailure(node, previous);
-    if (status === "SUCCESS") {
-      this.#lastToFail = undefined;
-      this.#failingWith.delete(node);
-    }
-  }
-
-  #onFailure(node: TreeNode, previous: NodeState): void {
-    const { reason } = node;
-    const passedOn = reason === undefined && this.#lastToFail?.parent === node;
-    this.#lastToFail = node;
-    if (passedOn) return;
-    const failure = {
-      node: node.path,
-      code: reason?.code ?? "FAILED",
-      message: reason?.message ?? `${node.id} failed.`,
-    };
-    this.#cause = failure;
-    const ranFirst = previous === "RUNNING" && node.children.length === 0;
-    if (!ranFirst && this.#failingWith.get(node) === failure.code) return;
-    this.#failingWith.set(node, failure.code);
-    this.#failures.set(node, failure);
-    const isCondition = node.kind === "condition" || reason === undefined;
-    this.#emit({ kind: "failure", uid: node.uid, ...failure, isCondition, inputs: reason?.inputs });
+    this.#failures.observe(node, previous, status);
   }
 
   #report(): void {

@@ -1,7 +1,7 @@
 import { EMPTY_PATH } from "../../geometry/path.js";
 import type { Message } from "../../ros/message.js";
 import type { GoalId, RosEvent } from "../../ros/transport.js";
-import type { Failure, RuntimeEvent } from "../../runtime/events.js";
+import { describeFailure, type RuntimeEvent } from "../../runtime/events.js";
 import { LoadError } from "../../runtime/load-error.js";
 import type { Core, Part } from "../../runtime/part.js";
 import type { CheckedTree } from "../../runtime/tree-loader.js";
@@ -25,8 +25,6 @@ interface Navigation {
   preemption?: PreemptionTracker | undefined;
   /** Set if its run has ended and it needs another. */
   needsRun?: boolean;
-  /** The last action to fail, which says more than the conditions that then decide against a recovery. */
-  fault?: Failure;
 }
 
 /** Serves the navigate actions, one goal at a time, by starting runs. */
@@ -70,7 +68,6 @@ export class GoalServer implements Part {
     const current = this.#current;
     if (current === undefined || current.needsRun) return;
     if (event.kind === "goal") current.preemption?.note(event.goal);
-    if (event.kind === "failure" && !event.isCondition) current.fault = event;
     if (event.kind !== "runEnded") return;
     const arrivedAtOldGoal = event.outcome === "succeeded" && current.preemption?.isDone === false;
     if (arrivedAtOldGoal || event.reason?.code === "RELOADED") current.needsRun = true;
@@ -97,8 +94,9 @@ export class GoalServer implements Part {
     const rejection = this.#whyReject(goalId);
     link.send({ kind: "acceptGoal", goalId, accepted: rejection === undefined });
     const refusal = rejection === undefined ? this.#take(action, goalId, goal) : undefined;
-    const reason = rejection ?? refusal?.message;
-    if (reason !== undefined) this.#core.log("warn", `Refused a goal on ${name}. ${reason}`);
+    const message = rejection ?? refusal?.message;
+    if (message !== undefined)
+      this.#core.emit({ kind: "runRefused", id: goalId, reason: { node: "", code: "REFUSED", message } });
     if (refusal) this.#results.send({ goalId, type: action.type, status: "aborted", ...refusal });
   }
 
@@ -169,11 +167,9 @@ export class GoalServer implements Part {
     });
   }
 
-  #conclude({ goalId, action, fault }: Navigation, { outcome, reason }: RuntimeEvent & { kind: "runEnded" }): void {
+  #conclude({ goalId, action }: Navigation, { outcome, reason }: RuntimeEvent & { kind: "runEnded" }): void {
     const { blackboard } = this.#core.runs;
     const codes = this.#settings.error_code_names.map((key) => Number(blackboard.get(key))).filter(isErrorCode);
-    const cause =
-      outcome === "failed" && reason?.code === "CONDITION_FALSE" && codes.length > 0 ? (fault ?? reason) : reason;
     const wasCanceled = outcome === "stopped" && reason?.code === CANCELED;
     this.#current = undefined;
     this.#results.sendOnceStopped({
@@ -181,7 +177,7 @@ export class GoalServer implements Part {
       type: action.type,
       status: outcome === "succeeded" ? outcome : wasCanceled ? "canceled" : "aborted",
       code: outcome === "failed" && codes.length > 0 ? Math.min(...codes) : 0,
-      message: cause && !wasCanceled ? [cause.node, cause.code, cause.message].filter(Boolean).join(": ") : "",
+      message: reason && !wasCanceled ? describeFailure(reason) : "",
       fields: action.resultFields(outcome === "succeeded"),
     });
   }

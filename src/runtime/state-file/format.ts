@@ -44,7 +44,10 @@ const run = z.object({
   /** Each node's path, ID and attributes, in document order. */
   outline: z.array(z.string()).readonly(),
   failures: z.array(failure).readonly(),
-  cause: failure.nullable(),
+  causes: z
+    .array(failure.extend({ uid: z.int() }))
+    .readonly()
+    .default([]),
   clockMs: z.number(),
   nodes: z.array(node).readonly(),
   entries: z.array(entry).readonly(),
