@@ -53,7 +53,8 @@ export function writeScenario(scenario: ScenarioText, comment: readonly string[]
   return document.toString({ lineWidth: LINE_WIDTH, blockQuote: "literal" });
 }
 
-function writeWorld(change: Change): object {
+/** The scripts of a change as they would be written, and its other keys of the world. */
+export function writeWorld(change: Change): object {
   const { robot, blackboard } = change;
   const scripts = (key: keyof typeof SCRIPT_DEFAULTS): object | undefined =>
     change[key] &&

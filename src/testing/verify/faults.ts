@@ -9,6 +9,7 @@ import {
 } from "../scenario/read-scenarios.js";
 import type { ScriptPlace } from "../scenario/scripted-world.js";
 import { strayName } from "../scenario/stray-names.js";
+import { writeWorld } from "../scenario/write-scenario.js";
 
 export const DEFAULT_FAULTS: readonly FaultKind[] = FAULT_KINDS.slice(0, 4);
 /** Over the default of `accept_timeout`. */
@@ -183,8 +184,12 @@ function range(first: number, last: number): number[] {
   return numbers;
 }
 
-function describeChange({ topics = {}, blackboard = {}, ...others }: Change): string {
+function describeChange({ topics = {}, blackboard = {}, actions, services, ...others }: Change): string {
+  const scripts = Object.values(writeWorld({ actions, services })).flatMap((table) => Object.entries(table ?? {}));
   return [
+    ...scripts.map(([name, script]) =>
+      script === "off" ? `the server of ${name} dies` : `${name} answers from now on with ${show(script, 100)}`,
+    ),
     ...Object.entries(topics).map(([name, script]) =>
       script ? `${name} says ${show(script.message, 80)}` : `${name} falls silent`,
     ),

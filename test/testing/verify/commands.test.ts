@@ -91,6 +91,15 @@ never:\n  - ${rule}\n`.replace("5000", kind === "dead_server" ? "9000" : "5000")
     expect(await told(`${scenario}faults: [${kind}]`, 1)).toContain(story);
   });
 
+  it("tells a server's change as it was written", async () => {
+    const text = await told(
+      `tree: <Sequence><Sleep msec="100"/><Work error="{code}"/></Sequence>\nactions: { work: {} }\nfaults: []
+anytime: [{ actions: { work: { outcome: aborted } } }]\nnever: ["code == 'ABORTED'"]`,
+      1,
+    );
+    expect(text).toContain('work answers from now on with {"outcome":"aborted"}');
+  });
+
   it("does not call a search that ran out of time a pass", async () => {
     let checks = 0;
     const text = await told("tree: <Sequence><Work/><Work/><Work/></Sequence>\nactions: { work: {} }", 2, {
