@@ -4,8 +4,10 @@ import type { Observer } from "../runtime/events.js";
 import { HEARTBEAT_MS, type LiveFrame, type MapView } from "./frame.js";
 import { type Simulated, viewMap } from "./map.js";
 import type { Place } from "./monitor-error.js";
-import { reportNews } from "./view-event.js";
-import { advance, applyNews, emptyPicture, frameSince, setSection } from "./view-state.js";
+import { frameSince } from "./present.js";
+import { RunList } from "./run-list.js";
+import { withLines } from "./view-event.js";
+import { applyViewEvent, createView } from "./view-state.js";
 import { refuse, servePage, type WebServer } from "./web-server.js";
 
 const FRAME_MS = 100;
@@ -30,33 +32,35 @@ interface Sent {
 }
 
 /**
- * Serves the page for a running node. The observer only updates a picture. Frames leave on a timer of their own, and
+ * Serves the page for a running node. The observer only updates the model. Frames leave on a timer of their own, and
  * none is made for a viewer that has not taken the last, so nothing queues up behind a slow one.
  * Throws a `MonitorError`.
  */
 export async function startMonitor({ simulation, ...place }: MonitorOptions): Promise<Monitor> {
-  const picture = emptyPicture();
+  const view = createView();
+  const { history } = view;
+  const runs = new RunList(history);
   const viewers = new Map<ServerResponse, Sent>();
   let map: MapView | undefined;
   let mappedS: number | undefined;
 
   function send(viewer: ServerResponse, since: number): void {
-    const frame: LiveFrame = { ...frameSince(picture, since), sentMs: performance.now() };
-    viewers.set(viewer, { revision: picture.revision, timeS: picture.timeS, atMs: frame.sentMs });
+    const sentMs = performance.now();
+    const frame: LiveFrame = { ...frameSince(view, since), ...(map && { map }), runs: runs.since(since), sentMs };
+    viewers.set(viewer, { revision: history.revision, timeS: history.timeS, atMs: sentMs });
     viewer.write(`data: ${JSON.stringify(frame)}\n\n`);
   }
 
   function sendFrames(): void {
-    if (simulation && mappedS !== picture.timeS) {
-      mappedS = picture.timeS;
+    if (simulation && mappedS !== history.timeS) {
+      mappedS = history.timeS;
       map = viewMap(simulation, map);
-      setSection(picture, "map", map);
     }
     for (const [viewer, { revision, timeS, atMs }] of viewers) {
       const quietMs = performance.now() - atMs;
       if (viewer.writableNeedDrain) {
         if (quietMs > STALLED_MS) viewer.destroy();
-      } else if (revision !== picture.revision || timeS !== picture.timeS || quietMs >= HEARTBEAT_MS) {
+      } else if (revision !== history.revision || timeS !== history.timeS || quietMs >= HEARTBEAT_MS) {
         send(viewer, revision);
       }
     }
@@ -74,13 +78,9 @@ export async function startMonitor({ simulation, ...place }: MonitorOptions): Pr
 
   const server = await servePage(place, { kind: "live" }, new Map([["/events", addViewer]]));
   const timer = setInterval(sendFrames, FRAME_MS);
-  const report = reportNews((news) => applyNews(picture, news));
   return {
     url: server.url,
-    observer(event) {
-      advance(picture, event);
-      report(event);
-    },
+    observer: withLines((event) => applyViewEvent(view, event, runs.onNote, Date.now())),
     async close() {
       clearInterval(timer);
       sendFrames();

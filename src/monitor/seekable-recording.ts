@@ -4,27 +4,32 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { deflateSync, inflateSync } from "node:zlib";
-import type { RuntimeEvent } from "../runtime/events.js";
-import type { Frame, Line } from "./frame.js";
+import { advanceTo } from "../history/clock.js";
+import type { Note } from "../history/history.js";
+import type { HistoryEvent } from "../history/history-event.js";
+import type { Frame, RecordingOverview } from "./frame.js";
+import { Marks } from "./marks.js";
 import { MonitorError } from "./monitor-error.js";
-import { reportNews, type ViewEvent } from "./view-event.js";
-import { advance, applyNews, emptyPicture, frameSince, restorePicture } from "./view-state.js";
+import { frameSince, sinceStart } from "./present.js";
+import { RunList } from "./run-list.js";
+import { type ViewEvent, withLines } from "./view-event.js";
+import { applyViewEvent, createView, restoreView } from "./view-state.js";
 
-const NEWS_PER_STRETCH = 400;
-const MARKS_KEPT = 500;
+const EVENTS_PER_STRETCH = 1000;
 
-/** A picture, and the news that follows it. */
+export type RecordedEvents = AsyncIterable<HistoryEvent> | Iterable<HistoryEvent>;
+
+/** A view, and the events that follow it. */
 interface Stretch {
   readonly start: Uint8Array;
-  readonly news: [atS: number, news: ViewEvent][];
+  readonly events: [atS: number, event: ViewEvent][];
 }
 
 /** A recording that can be shown at any time in it. */
 interface SeekableRecording {
-  readonly durationS: number;
-  /** The latest failures of actions, errors, and ends of runs. */
-  readonly marks: readonly Line[];
-  frameAt(timeS: number): Promise<Frame>;
+  readonly overview: RecordingOverview;
+  /** With a run's id it gives that run's end, which time alone cannot pick if the next run began at once. */
+  frameAt(timeS: number, run?: string): Promise<Frame>;
   close(): Promise<void>;
 }
 
@@ -32,35 +37,35 @@ interface SeekableRecording {
  * Reads the events once, and stores them in stretches in a temporary file. A seek then reads one stretch, however
  * long the recording is, and only the index stays in memory.
  */
-export async function windReel(
-  events: AsyncIterable<RuntimeEvent> | Iterable<RuntimeEvent>,
-): Promise<SeekableRecording> {
+export async function openSeekable(events: RecordedEvents): Promise<SeekableRecording> {
   const file = await openScratchFile();
-  const index: { startS: number; position: number; length: number }[] = [];
-  const marks: Line[] = [];
-  const picture = emptyPicture();
-  let stretch: Stretch = { start: serialize(picture), news: [] };
-  let position = 0;
+  const index: { startS: number; revision: number; position: number; length: number }[] = [];
+  const view = createView();
+  const { history } = view;
+  const [runs, marks] = [new RunList(history), new Marks(view)];
+  const nowS = (): number => sinceStart(history, history.timeS);
+  let stretch: Stretch = { start: serialize(view), events: [] };
+  let next = { startS: 0, revision: 0, position: 0 };
 
   async function store(): Promise<void> {
     const bytes = deflateSync(serialize(stretch), { level: 1 });
     await file.appendFile(bytes).catch(noScratchSpace);
-    index.push({ startS: stretch.news[0]?.[0] ?? picture.timeS, position, length: bytes.length });
-    position += bytes.length;
-    stretch = { start: serialize(picture), news: [] };
+    index.push({ ...next, length: bytes.length });
+    next = { startS: nowS(), revision: history.revision, position: next.position + bytes.length };
+    stretch = { start: serialize(view), events: [] };
   }
 
-  const report = reportNews((news, cause) => {
-    applyNews(picture, news);
-    stretch.news.push([picture.timeS, news]);
-    if (news.kind !== "log" || (news.level === "info" && cause.kind !== "runEnded")) return;
-    marks.push({ atS: picture.timeS, level: news.level, message: news.message });
-    if (marks.length > MARKS_KEPT) marks.shift();
+  const observe = withLines((event) => {
+    const notes: Note[] = [];
+    applyViewEvent(view, event, (note) => notes.push(note));
+    notes.forEach(runs.onNote);
+    marks.add(event, notes);
+    stretch.events.push([nowS(), event]);
   });
   try {
     for await (const event of events) {
-      report(event);
-      if (stretch.news.length >= NEWS_PER_STRETCH) await store();
+      observe(event);
+      if (stretch.events.length >= EVENTS_PER_STRETCH) await store();
     }
     await store();
   } catch (error) {
@@ -68,18 +73,30 @@ export async function windReel(
     throw error;
   }
 
-  const durationS = picture.timeS;
-  async function frameAt(wantedS: number): Promise<Frame> {
+  const durationS = nowS();
+  async function frameAt(wantedS: number, run?: string): Promise<Frame> {
     const timeS = Math.min(Math.max(wantedS, 0), durationS);
-    const { position, length } = index.findLast(({ startS }) => startS <= timeS) as (typeof index)[number];
+    const until = (run === undefined ? undefined : runs.findEnd(run, timeS)) ?? { atS: timeS, revision: Infinity };
+    const { position, length } = index.findLast(
+      ({ startS, revision }) => startS <= until.atS && revision <= until.revision,
+    ) as (typeof index)[number];
     const { buffer } = await file.read(Buffer.alloc(length), 0, length, position);
-    const { start, news }: Stretch = deserialize(inflateSync(buffer));
-    const then = restorePicture(start);
-    for (const [atS, item] of news) if (atS <= timeS) applyNews(then, item);
-    advance(then, { ...then.moment, stamp: then.moment.stamp + timeS - then.timeS });
+    const { start, events }: Stretch = deserialize(inflateSync(buffer));
+    const then = restoreView(start);
+    for (const [atS, event] of events) {
+      if (atS <= until.atS && then.history.revision < until.revision) applyViewEvent(then, event);
+    }
+    advanceTo(then.history, then.history.firstS + until.atS);
     return frameSince(then, 0);
   }
-  return { durationS, marks, frameAt, close: () => file.close() };
+  const overview = {
+    durationS,
+    isCutOff: history.isCutOff,
+    marks: marks.all,
+    breaks: marks.breaks,
+    runs: runs.since(0),
+  };
+  return { overview, frameAt, close: () => file.close() };
 }
 
 /** It loses its name at once, so that nothing is left behind however the process ends. */

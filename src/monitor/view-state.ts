@@ -1,201 +1,139 @@
-import { isDeepStrictEqual } from "node:util";
 import { deserialize } from "node:v8";
-import { descendants } from "../render/drawn-node.js";
-import { type Standing, standingAfter } from "../render/standing.js";
+import { applyEvent } from "../history/apply-event.js";
+import { createHistory, type History, type NodeRecord, type Note, runningLeaves } from "../history/history.js";
+import type { Standing } from "../render/standing.js";
 import { RecentMap } from "../ros/recent-map.js";
-import type { Moment, Status, StatusChange } from "../runtime/events.js";
 import {
-  type Frame,
+  type Break,
   LINES_KEPT,
   type Line,
-  type NodeView,
+  type RunView,
   type Sections,
   SPANS_KEPT,
   type Span,
-  type TreeView,
   type Value,
 } from "./frame.js";
+import { presentRun, sinceStart } from "./present.js";
 import type { ViewEvent } from "./view-event.js";
 
 /** Tries that follow each other within this long share a span, so a condition at 100 Hz cannot flood the timeline. */
 const MERGE_S = 0.25;
+const BREAKS_KEPT = 50;
+const DATES_KEPT = 200;
 
-type Dated<Item> = Item & { revision: number };
+/** With the `History.revision` at which it last changed, so a viewer that has missed many frames needs only one. */
+export type Dated<Item> = Item & { revision: number };
 
-interface Tally {
-  readonly path: string;
-  readonly isLeaf: boolean;
-  view: Dated<NodeView>;
-  readonly lastSpans: Partial<Record<Standing, Dated<Span>>>;
-}
-
-/**
- * All that the page shows at one time, in bounded memory. Each piece carries the revision at which it last changed,
- * so a viewer that has missed any number of frames needs only one.
- */
-interface ViewState {
-  revision: number;
-  moment: Moment;
-  timeS: number;
+/** The model, and the lists that the page keeps of what has happened in it, in bounded memory. */
+export interface ViewState {
+  readonly history: History;
+  /** The run that the latest event named, as it named it. */
+  run: string | number | null;
+  /** When a tree was last loaded, on the model's clock. */
+  loaded: Dated<{ atS: number }>;
+  refusal: RunView | null;
+  values: Value[] | undefined;
   spanCount: number;
-  readonly sections: Map<keyof Sections, Dated<{ value: unknown }>>;
-  readonly tallies: Map<number, Tally>;
   readonly spans: Map<number, Dated<Span>>;
+  /** The latest span of each leaf, by its uid and standing. */
+  readonly lastSpans: Map<string, Dated<Span>>;
   readonly lines: Dated<Line>[];
+  readonly breaks: Break[];
+  /** The date at the model's time of each recent failure and goal. Simulated time keeps no pace with the date. */
+  readonly dates: Map<number, number>;
+  /** What frames have carried. */
+  readonly sections: Map<keyof Sections, Dated<{ value: unknown }>>;
 }
 
-export function emptyPicture(): ViewState {
-  const moment = { run: null, tick: 0, stamp: 0 };
-  const kept = {
-    sections: new Map(),
-    tallies: new Map(),
-    spans: new RecentMap<number, Dated<Span>>(SPANS_KEPT),
-    lines: [],
-  };
-  return { revision: 0, moment, timeS: 0, spanCount: 0, ...kept };
-}
-
-/** Undoes `serialize` of node:v8, which keeps all of a picture but the limit on its spans. */
-export function restorePicture(bytes: Uint8Array): ViewState {
-  const stored: ViewState = deserialize(bytes);
-  const { spans } = emptyPicture();
-  for (const [id, span] of stored.spans) spans.set(id, span);
-  return { ...stored, spans };
-}
-
-/** What has changed since a revision. Since 0, that is everything. */
-export function frameSince(picture: ViewState, revision: number): Frame {
-  const isNew = (item: Dated<object>): boolean => item.revision > revision;
-  const sections = [...picture.sections].flatMap(([name, section]) => (isNew(section) ? [[name, section.value]] : []));
-  const { run, tick, stamp } = picture.moment;
+export function createView(): ViewState {
   return {
-    ...Object.fromEntries(sections),
-    isWhole: revision === 0,
-    run,
-    tick,
-    stamp,
-    timeS: picture.timeS,
-    nodes: Array.from(picture.tallies.values(), ({ view }) => view).filter(isNew),
-    spans: [...picture.spans.values()].filter(isNew),
-    lines: picture.lines.filter(isNew),
+    ...{ history: createHistory(), run: null, loaded: { atS: 0, revision: 0 }, refusal: null, values: undefined },
+    ...{ spanCount: 0, spans: new RecentMap(SPANS_KEPT), lastSpans: new Map(), lines: [], breaks: [] },
+    ...{ dates: new RecentMap(DATES_KEPT), sections: new Map() },
   };
 }
 
-/** The picture's time never goes back, as ROS time can. Simulated time is 0 until it is first heard. */
-export function advance(picture: ViewState, moment: Moment): void {
-  const { stamp } = picture.moment;
-  if (stamp > 0) picture.timeS += Math.max(0, moment.stamp - stamp);
-  picture.moment = { run: moment.run, tick: moment.tick, stamp: moment.stamp };
+/** Undoes `serialize` of node:v8, which keeps all of a view but the limits of its maps. */
+export function restoreView(bytes: Uint8Array): ViewState {
+  const stored: ViewState = deserialize(bytes);
+  const { spans, dates } = createView();
+  for (const [id, span] of stored.spans) spans.set(id, span);
+  for (const [atS, wallMs] of stored.dates) dates.set(atS, wallMs);
+  return { ...stored, spans, dates };
 }
 
-export function setSection<Name extends keyof Sections>(picture: ViewState, name: Name, value: Sections[Name]): void {
-  picture.sections.set(name, { value, revision: ++picture.revision });
-}
-
-function section<Name extends keyof Sections>(picture: ViewState, name: Name): Sections[Name] | undefined {
-  return picture.sections.get(name)?.value as Sections[Name] | undefined;
-}
-
-export function applyNews(picture: ViewState, news: ViewEvent): void {
-  advance(picture, news);
-  const revision = ++picture.revision;
-  const atS = picture.timeS;
-  const amend = (uid: number, change: Partial<NodeView>): void => {
-    Object.assign(picture.tallies.get(uid)?.view ?? {}, change, { revision });
+/** `onNote` also hears what the model notes. A live observer gives the date. */
+export function applyViewEvent(
+  view: ViewState,
+  event: ViewEvent,
+  onNote?: (note: Note) => void,
+  wallMs?: number,
+): void {
+  const { history, lines } = view;
+  const cutShort = event.kind === "gap" ? runningLeaves(history).map((leaf) => ({ ...leaf })) : [];
+  const listener = {
+    onNote(note: Note) {
+      applyNote(view, note);
+      onNote?.(note);
+    },
+    onStanding(node: NodeRecord) {
+      if (node.children.length === 0 && node.standing !== "running") addSpan(view, node);
+    },
   };
-  switch (news.kind) {
-    case "tree":
-      showTree(picture, { file: news.file, treeId: news.treeId, root: news.root });
-      break;
-    case "runStarted":
-      for (const [uid, tally] of picture.tallies) if (tally.view.tries > 0) tally.view = untried(uid, revision);
-      break;
-    case "changes":
-      for (const change of news.changes) applyChange(picture, change);
-      break;
-    case "attempt":
-      amend(news.uid, { attempt: news.text });
-      break;
-    case "failure":
-      amend(news.uid, { failure: { code: news.code, message: news.message, inputs: news.inputs, atS } });
-      break;
-    case "status":
-      if (section(picture, "status") === undefined) joinRun(picture, news.status);
-      setSection(picture, "status", news.status);
-      break;
-    case "blackboard":
-      setSection(picture, "blackboard", markChanges(section(picture, "blackboard"), news.values, atS));
-      setSection(picture, "omittedKeys", news.omittedKeys ?? 0);
-      break;
-    case "goals":
-      setSection(picture, "goals", news.goals);
-      break;
-    case "log":
-      picture.lines.push({ atS, level: news.level, message: news.message, revision });
-      if (picture.lines.length > LINES_KEPT) picture.lines.shift();
-      break;
-    case "exit":
-      setSection(picture, "exitCode", news.code);
+  applyEvent(history, event, listener, wallMs);
+  for (const leaf of cutShort) addSpan(view, leaf);
+
+  const atS = sinceStart(history, history.timeS);
+  if ("run" in event) view.run = event.run;
+  if (event.kind === "blackboard") view.values = markChanges(view.values, event.values, atS);
+  if (event.kind === "gap") view.values = undefined;
+  if (event.line) {
+    const id = (lines.at(-1)?.id ?? 0) + 1;
+    lines.push({ ...event.line, id, atS, wallMs: history.dateMs, revision: history.revision });
+    if (lines.length > LINES_KEPT) lines.shift();
   }
+  followBreaks(view, atS);
 }
 
-function untried(uid: number, revision: number): Dated<NodeView> {
-  return { uid, standing: "never tried", tries: 0, startS: 0, endS: 0, revision };
+function applyNote(view: ViewState, note: Note): void {
+  if (note.kind === "failure" || note.kind === "goal") view.dates.set(note.atS, note.dateMs);
+  if (note.kind === "refused") view.refusal = presentRun(view.history, note.run);
+  if (note.kind === "run" || note.kind === "gap") view.refusal = null;
+  if (note.kind !== "loaded") return;
+  view.loaded = { atS: note.atS, revision: note.revision };
+  view.spans.clear();
+  view.lastSpans.clear();
 }
 
-function showTree(picture: ViewState, tree: TreeView): void {
-  // Each part of a recording repeats the tree.
-  if (isDeepStrictEqual(tree, section(picture, "tree"))) return;
-  setSection(picture, "tree", tree);
-  picture.spans.clear();
-  picture.tallies.clear();
-  for (const { uid, path, children } of descendants(tree.root)) {
-    picture.tallies.set(uid, { path, isLeaf: children.length === 0, view: untried(uid, 0), lastSpans: {} });
-  }
-}
-
-/** A recording whose first parts were deleted opens in mid-run, where only the status tells what is running. */
-function joinRun(picture: ViewState, { running }: Status): void {
-  const attempts = new Map(
-    running.map((text) => {
-      const [, path = text, attempt] = /^(.*) \((attempt \d+(?: of \d+)?)\)$/s.exec(text) ?? [];
-      return [path, attempt];
-    }),
-  );
-  for (const { path, view } of picture.tallies.values()) {
-    if (view.tries > 0 || !attempts.has(path)) continue;
-    const { timeS: startS, revision } = picture;
-    Object.assign(view, { standing: "running", tries: 1, startS, attempt: attempts.get(path), revision });
-  }
-}
-
-function applyChange(picture: ViewState, change: StatusChange): void {
-  const standing = standingAfter(change);
-  const tally = picture.tallies.get(change.uid);
-  if (standing === undefined || tally === undefined) return;
-  const { view } = tally;
-  if (view.standing !== "running") {
-    view.tries += 1;
-    view.startS = picture.timeS;
-    view.attempt = undefined;
-  }
-  view.standing = standing;
-  view.endS = picture.timeS;
-  view.revision = picture.revision;
-  if (tally.isLeaf && standing !== "running") addSpan(picture, tally);
-}
-
-function addSpan(picture: ViewState, { view, lastSpans }: Tally): void {
-  const { uid, standing, startS, endS, revision } = view;
-  let span = lastSpans[standing];
+function addSpan(
+  view: ViewState,
+  { uid, standing, startS }: { uid: number; standing: Standing; startS: number },
+): void {
+  const { history, lastSpans } = view;
+  const { revision } = history;
+  const endS = sinceStart(history, history.timeS);
+  const key = `${uid} ${standing}`;
+  let span = lastSpans.get(key);
   if (span === undefined || endS - span.endS > MERGE_S) {
-    span = { id: ++picture.spanCount, uid, standing, startS, endS, count: 0, revision };
-    lastSpans[standing] = span;
+    span = { id: ++view.spanCount, uid, standing, startS: sinceStart(history, startS), endS, count: 0, revision };
+    lastSpans.set(key, span);
   }
   span.endS = endS;
   span.count += 1;
   span.revision = revision;
-  picture.spans.set(span.id, span);
+  view.spans.set(span.id, span);
+}
+
+/** A break lasts for as long as the model is in a gap, or its run is paused. */
+function followBreaks({ history: { gap, run }, breaks }: ViewState, atS: number): void {
+  const kind = gap ? "not recorded" : run?.state === "paused" ? "paused" : undefined;
+  const last = breaks.at(-1);
+  if (last && last.endS === undefined) {
+    if (last.kind === kind) return;
+    last.endS = atS;
+  }
+  if (kind) breaks.push({ kind, why: gap?.why ?? run?.cause?.message ?? "", startS: atS, endS: undefined });
+  if (breaks.length > BREAKS_KEPT) breaks.shift();
 }
 
 function markChanges(before: readonly Value[] | undefined, values: object, atS: number): Value[] {

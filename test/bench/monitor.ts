@@ -42,7 +42,7 @@ export async function run() {
     }
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${MONITOR_PORT}/`);
-    const ticks = async () => Number(/tick (\d+)/.exec(await page.textContent("#moment"))[1]);
+    const ticks = async () => Number(/tick (\d+)/.exec(await page.innerText("#moment"))[1]);
     await sleep(WARM_UP_S * 1000);
 
     const [firstTick, startMs] = [await ticks(), performance.now()];

@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { showRecording } from "../../src/cli/show-recording.js";
+import { findRecordings } from "../../src/record/find-recordings.js";
+import { recordFor, scratch } from "../record/support.js";
 import { Child } from "../ros/support/child.js";
 import { until } from "../ros/support/until.js";
 import { buildPage } from "./build-page.js";
@@ -19,8 +20,7 @@ beforeAll(buildPage, 120_000);
 
 describe("--monitor", { timeout: 120_000 }, () => {
   it("shows the demo as it drives, stays up afterwards, and shows its recording", async () => {
-    const folder = mkdtempSync(join(tmpdir(), "bt-bridge-"));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const { folder } = scratch();
     const demo = start("demo", "open", "--record", `${folder}/run.mcap`, "--monitor");
     const { frames } = await view(await demo.url());
     await vi.waitUntil(() => demo.stdout.includes("until Ctrl-C"), { timeout: 90_000 });
@@ -36,6 +36,28 @@ describe("--monitor", { timeout: 120_000 }, () => {
     expect(await at(999)).toMatchObject({ status: { state: "succeeded" } });
     replay.signal("SIGINT");
     expect(await replay.exited).toBe(0);
+  });
+
+  it("says that a folder holds several recordings", async () => {
+    const record = `${scratch().folder}/`;
+    for (const tree of ["<AlwaysFailure/>", "<AlwaysSuccess/>"]) await recordFor(100, tree, { record });
+    const replay = start("replay", record, "--monitor");
+    expect(await (await fetch(`${await replay.url()}frame?at=9`)).json()).toMatchObject({
+      status: { state: "succeeded" },
+    });
+    expect(replay.stdout).toMatch(/^The folder holds 2 recordings, and the newest is shown.*\n {2}\S+\.mcap\n/);
+  });
+
+  it("tells its progress through a recording that takes long to read", async () => {
+    const recordings = await findRecordings([await recordFor(1000, "<AlwaysSuccess/>")]);
+    const { monitor } = await startWatched("<AlwaysSuccess/>");
+    let seconds = 0;
+    const told = vi.spyOn(console, "error").mockImplementation(() => {});
+    vi.spyOn(performance, "now").mockImplementation(() => 1000 * ++seconds);
+    onTestFinished(() => void vi.restoreAllMocks());
+    // The port is taken, so it ends once it has read all.
+    await expect(showRecording(recordings, Number(new URL(monitor.url).port))).rejects.toThrow("in use");
+    expect(told).toHaveBeenLastCalledWith("Reading the recording: 100%");
   });
 
   it("names a port that is in use, with no stack trace", async () => {

@@ -15,7 +15,7 @@ export async function openPage(browser, url, options = {}) {
     expect(faults).toEqual([]);
   }, 60_000);
   await page.goto(url);
-  await page.waitForSelector(".node, #stale:visible");
+  await page.waitForSelector('.node, #stale:visible, #state[data-tone="not recorded"]');
   const text = (selector) => page.textContent(selector);
   return {
     page,

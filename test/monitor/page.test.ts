@@ -222,21 +222,155 @@ describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 90_00
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
   });
 
-  it("moves through a recording with the slider and the buttons", async () => {
-    const { graph, events } = startNode(`<Fallback><Work/>${THIRD_TIME_LUCKY}</Fallback>`);
-    graph.advance(12_000);
-    const server = await serveRecording({ ...LOOPBACK, events });
-    onTestFinished(server.close);
-    const { page, shows } = await open(server.url);
-    await shows("#state", "succeeded");
-    await page.fill("#slider", "1");
-    await shows(box(2), "● running");
-    await shows(box(5), "○ never tried");
-    await page.click("#next-mark");
-    await shows(box(2), "✗ failed: SERVER_ABSENT");
-    await shows(box(5), "attempt 2 of 3");
-    await page.click("#play");
-    await shows("#state", "succeeded");
-    await shows("#play", "Play");
+  it("shows the latest values of a condition that goes on failing, and a node that threw as the cause", async () => {
+    const tree = `<Repeat num_cycles="-1"><ReactiveFallback>
+      <ScriptCondition name="Charged" code="level > 80"/>
+      <Sequence><Script name="Throws" code="rate := 1 / (level - 30); level == 30 ? unset : 0"/><Sleep msec="100"/></Sequence>
+    </ReactiveFallback></Repeat>`;
+    const { monitor, node } = await startWatched(tree, { parameters: { blackboard: [["level", 10]] } });
+    node.graph.advance(1000);
+    node.send("set_blackboard", { level: 20 });
+    node.graph.advance(1000);
+    const { page, shows } = await open(monitor.url);
+    await page.click(box(3));
+    await shows("#details", /It had read:.*20/);
+    node.send("set_blackboard", { level: 30 });
+    node.graph.advance(1000);
+    await shows("#state", "✗ error");
+    await shows(".node.cause", /Throws.*✗ failed.*cause/s);
+    await shows("#failures", "Throws");
+  });
+
+  it("tells of a refused cancel as past once its goal has ended, and links nothing to a reloaded tree", async () => {
+    const { monitor, node } = await startWatched("<Sequence><Timeout msec='500'><Work/></Timeout></Sequence>");
+    serve(node.graph, "/work", { cancel: "refuse", durationMs: 9000 });
+    node.graph.advance(4000);
+    const { shows, text, count } = await open(monitor.url);
+    await shows("#goals", /unconfirmedrun 1 \d\d:\d\d:\d\d CANCEL_REFUSED/);
+    node.graph.advance(9000);
+    await shows("#goals", /succeededrun 1 .* Before it ended: CANCEL_REFUSED$/);
+    expect(await text("#reason")).not.toContain("may still be running");
+
+    expect(await count(":is(#reason, #failures, #goals) button")).toBe(3);
+    node.files["tree.xml"] = node.files["tree.xml"].replace("500", "600");
+    node.call("reload");
+    await shows("#reason", "Sequence/Timeout (of an earlier tree)");
+    expect([await count(":is(#reason, #goals) button"), await text("#failures")]).toEqual([0, ""]);
+  });
+
+  it("shows a pause, and lists the runs as they end", async () => {
+    const { monitor, node } = await startWatched('<Sleep msec="3000"/>', { parameters: { on_finish: "restart" } });
+    node.graph.advance(1000);
+    node.call("pause");
+    node.graph.advance(2000);
+    const { shows } = await open(monitor.url);
+    await shows("#state", "■ paused");
+    await shows("#timeline", "■ paused");
+    await shows("#runs", /^1 \d\d:\d\d:\d\d■ paused/);
+    node.call("resume");
+    node.graph.advance(4000);
+    await shows("#runs", /^2 [\d:]+● running1 [\d:]+, 5\.\d s✓ succeeded$/);
+  });
+
+  describe("on a recording", () => {
+    const NOON_MS = Date.UTC(2026, 2, 3, 12);
+
+    async function serveEvents(events, port = 0) {
+      const dated = events.map((event) => ({ ...event, wallMs: NOON_MS + (event.stamp - events[0].stamp) * 1000 }));
+      const server = await serveRecording({ ...LOOPBACK, port, events: dated });
+      onTestFinished(server.close);
+      return server;
+    }
+
+    function recoveredRun() {
+      const { graph, events } = startNode(`<Fallback><Work/>${THIRD_TIME_LUCKY}</Fallback>`);
+      graph.advance(12_000);
+      return events;
+    }
+
+    /** 383 runs, each begun as the last ends. Each has a warning, two fail, and in one a guard halts the leaf. */
+    function shift() {
+      const tree = `<Sequence><Fallback><Timeout msec="50"><Sleep msec="900"/></Timeout><AlwaysSuccess/></Fallback>
+        <ReactiveFallback><ScriptCondition name="Blocked" code="blocked"/><Sleep name="Drive" msec="300"/></ReactiveFallback>
+        <ScriptCondition name="Arrived" code="job != 100 &amp;&amp; job != 250"/></Sequence>`;
+      const node = startNode(tree, { parameters: { autostart: false, tick_rate_hz: 10, publish_rate_hz: 1 } });
+      for (let job = 1; job <= 383; job++) {
+        node.send("run", { id: `job${job}`, values: { job, blocked: false } });
+        node.graph.advance(200);
+        if (job === 300) node.send("set_blackboard", { blocked: true });
+        node.until(() => !node.runtime.runs.isUnderWay);
+      }
+      return node.events;
+    }
+
+    it("moves by the slider, the buttons, a mark and the arrow keys", async () => {
+      const { page, shows } = await open((await serveEvents(recoveredRun())).url);
+      await shows("#state", "succeeded");
+      await page.fill("#slider", "1");
+      await shows(box(2), "● running");
+      await shows(box(5), "○ never tried");
+      await shows("#moment", "3 Mar 2026 12:00:01");
+      await page.locator("#slider").blur();
+      await page.keyboard.press("ArrowRight");
+      await shows("#position", /^1\.1 s/);
+      await page.click("#next-mark");
+      await shows(box(2), "✗ failed: SERVER_ABSENT");
+      await page.click("#play");
+      await shows("#state", "succeeded");
+      await shows("#play", "Play");
+      await page.click('#marks [data-kind="warning"]');
+      await shows("#state", "running");
+    });
+
+    it("plays at the chosen speed", async () => {
+      const { graph, events, shutDown } = startNode(SLEEP, { parameters: { tick_rate_hz: 1 } });
+      graph.advance(600_000);
+      shutDown();
+      const { page, shows } = await open(`${(await serveEvents(events)).url}#at=0`);
+      await page.clock.install({ time: 0 });
+      await page.clock.pauseAt(3_600_000);
+      await page.selectOption("#speed", "60×");
+      await page.click("#play");
+      await page.clock.runFor(2000);
+      await shows("#position", /^2 min 0\.0 s/);
+    });
+
+    it("finds two failed runs and a guard's halt among 383, and links to them", async () => {
+      const { url } = await serveEvents(shift());
+      const { page, shows, count } = await open(url);
+      await shows("#run-count", "Runs: 383");
+      expect([await count('.sign[data-kind="failed run"]'), await count(".sign")]).toEqual([2, 3]);
+      await page.click("#previous-mark");
+      await shows("#moment", "run job300");
+      await shows(box(8), /Drive.*■ halted/s);
+      await page.click('.sign[data-kind="failed run"]');
+      await shows("#moment", "run job100");
+
+      await page.getByLabel("Only the 2 failed").check();
+      await shows("#runs", /^job250 12:0\d:\d\d, 0\.\d s✗ failedCONDITION_FALSE.*job100/);
+      await page.click("#runs a");
+      await shows("#moment", "run job250");
+      await page.waitForURL(/#at=[\d.]+&run=job250$/);
+      const linked = await open(await page.locator("#link").evaluate(({ href }) => href));
+      await linked.shows("#state", "✗ failed");
+      await page.goto(`${url}#run=job100`);
+      await shows("#moment", "run job100");
+      expect(Number(await page.inputValue("#slider"))).toBeLessThan(100);
+      await linked.shows("#reason", /^Arrived CONDITION_FALSE/);
+      await linked.shows("#blackboard", /job.*250/);
+      await linked.shows("#runs [aria-current]", "job250");
+    });
+
+    it("starts afresh when another recording is served on its port", async () => {
+      const first = await serveEvents(recoveredRun());
+      const { shows, count } = await open(`${first.url}#at=1`);
+      await shows("#state", "running");
+      await first.close();
+      const { graph, events } = startNode('<AlwaysFailure name="Other"/>');
+      graph.advance(3000);
+      await serveEvents(events, Number(new URL(first.url).port));
+      await shows("#reason", "Other");
+      expect([await count('[data-kind="failed run"]'), await count('[data-kind="end of run"]')]).toEqual([1, 0]);
+    });
   });
 });

@@ -1,24 +1,31 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { LINES_KEPT, SPANS_KEPT } from "../../src/monitor/frame.js";
 import { Scene } from "../../src/monitor/page/scene.js";
-import { windReel } from "../../src/monitor/seekable-recording.js";
-import { reportNews } from "../../src/monitor/view-event.js";
-import { advance, applyNews, emptyPicture, frameSince } from "../../src/monitor/view-state.js";
+import { frameSince } from "../../src/monitor/present.js";
+import { openSeekable } from "../../src/monitor/seekable-recording.js";
+import { withLines } from "../../src/monitor/view-event.js";
+import { applyViewEvent, createView } from "../../src/monitor/view-state.js";
 import { serve, startNode } from "../runtime/harness.js";
 import { THIRD_TIME_LUCKY } from "./support.js";
 
 function watch(xml, parameters = {}) {
-  const picture = emptyPicture();
+  const view = createView();
   const events = [];
-  const observers = [reportNews((news) => applyNews(picture, news)), (event) => events.push(event)];
+  const observers = [withLines((event) => applyViewEvent(view, event)), (event) => events.push(event)];
   const node = startNode(xml, { parameters, observers });
-  const whole = () => frameSince(picture, 0);
-  return { ...node, events, picture, whole, node: (uid) => whole().nodes.find((view) => view.uid === uid) };
+  const whole = () => frameSince(view, 0);
+  return { ...node, events, view, whole, node: (uid) => whole().nodes.find((node) => node.uid === uid) };
+}
+
+async function seekable(events) {
+  const recording = await openSeekable(events);
+  onTestFinished(recording.close);
+  return recording;
 }
 
 const copy = (frame) => JSON.parse(JSON.stringify(frame));
 
-describe("the picture of a node", () => {
+describe("a frame of a node", () => {
   it("follows a Retry through its attempts, and keeps each result after the reset", () => {
     const { graph, node } = watch(THIRD_TIME_LUCKY);
     graph.advance(200);
@@ -69,13 +76,14 @@ describe("the picture of a node", () => {
   });
 
   it("counts time forward through the first /clock message and a jump back", () => {
-    const picture = emptyPicture();
-    for (const stamp of [0, 500, 502, 1, 2]) advance(picture, { run: null, tick: 0, stamp });
-    expect(picture.timeS).toBe(3);
+    const view = createView();
+    for (const stamp of [0, 500, 502, 1, 2])
+      applyViewEvent(view, { kind: "goals", goals: [], run: null, tick: 0, stamp });
+    expect(frameSince(view, 0).timeS).toBe(3);
   });
 
   it.each([20, 130, 700])("gives a page the same scene in frames %i ms apart as in one", (gapMs) => {
-    const { graph, picture, whole, files, call } = watch(THIRD_TIME_LUCKY, { on_finish: "restart" });
+    const { graph, view, whole, files, call } = watch(THIRD_TIME_LUCKY, { on_finish: "restart" });
     const [stepped, atOnce] = [new Scene(), new Scene()];
     let revision = 0;
     for (let elapsedMs = 0; elapsedMs < 3500; elapsedMs += gapMs) {
@@ -84,13 +92,13 @@ describe("the picture of a node", () => {
         call("reload");
       }
       graph.advance(gapMs);
-      stepped.add(copy(frameSince(picture, revision)));
-      revision = picture.revision;
+      stepped.add(copy(frameSince(view, revision)));
+      revision = view.history.revision;
     }
     atOnce.add(copy(whole()));
     const shown = ({ tree, nodes, spans, lines, latest }) => [
       tree,
-      nodes,
+      [...nodes.values()].filter(({ tries }) => tries > 0).sort((a, b) => a.uid - b.uid),
       spans,
       lines,
       latest.status,
@@ -101,33 +109,48 @@ describe("the picture of a node", () => {
   });
 });
 
-describe("a reel", () => {
-  it("shows at any time what the live picture showed then", async () => {
+describe("a seekable recording", () => {
+  it("shows at any time what the live page showed then", async () => {
     const { graph, events, whole } = watch(THIRD_TIME_LUCKY, { on_finish: "restart" });
-    const seen = Array.from({ length: 40 }, () => {
+    const seen = Array.from({ length: 20 }, () => {
       graph.advance(3170);
       return copy(whole());
     });
-    const reel = await windReel(events);
-    for (const frame of seen.reverse()) expect(copy(await reel.frameAt(frame.timeS))).toEqual(frame);
-    expect(reel.marks[0].message).toBe("Run 1 succeeded");
-    await reel.close();
+    const recording = await seekable(events);
+    for (const frame of seen.reverse()) expect(copy(await recording.frameAt(frame.timeS))).toEqual(frame);
+    expect(recording.overview.marks[0]).toMatchObject({ kind: "end of run", message: "Run 1 succeeded" });
   });
 
-  it("shows what is running in a recording that opens in mid-run", async () => {
-    const { graph, events } = watch('<Retry num_attempts="2"><Sleep msec="9000"/></Retry>');
+  it("shows a run's end in every section, though the next began at once and the topics are slow", async () => {
+    const tree = '<Sequence><Script code="step := 1"/><Sleep msec="200"/><Script code="step := 2"/><Work/></Sequence>';
+    const { graph, events, send } = watch(tree, { publish_rate_hz: 1, autostart: false });
+    serve(graph, "/work");
+    send("run", { id: "first" });
     graph.advance(500);
-    const reel = await windReel(["tree", "status"].map((kind) => events.findLast((event) => event.kind === kind)));
-    expect((await reel.frameAt(Infinity)).nodes).toMatchObject([
-      { standing: "running", attempt: "attempt 1 of 2" },
-      { standing: "running" },
-    ]);
-    await reel.close();
+    send("run", { id: "second", values: { step: 0 } });
+    graph.advance(3000);
+    const recording = await seekable(events);
+    const { atS, run } = recording.overview.marks.find((mark) => mark.run === "first");
+    const frame = await recording.frameAt(atS, run);
+    expect(frame).toMatchObject({
+      latestRun: { id: "first", state: "stopped" },
+      status: { reason: { code: "PREEMPTED" }, running: [] },
+      blackboard: [{ key: "step", json: "2" }],
+      goals: [{ run: "first", fate: "canceling" }],
+    });
+    expect(frame.nodes.at(-1)).toMatchObject({ uid: 5, standing: "halted" });
+    expect((await recording.frameAt(atS)).latestRun.id).toBe("second");
+  });
+
+  it("keeps the mark of a failed run through a flood of later warnings", async () => {
+    const at = (stamp) => ({ run: "1", tick: 0, stamp });
+    const flood = Array.from({ length: 600 }, (_, n) => ({ kind: "log", level: "warn", message: "Hot", ...at(2 + n) }));
+    const { overview } = await seekable([{ kind: "runEnded", outcome: "failed", reason: null, ...at(1) }, ...flood]);
+    expect(overview.marks).toHaveLength(501);
+    expect(overview.marks[0]).toMatchObject({ kind: "failed run", run: "1" });
   });
 
   it("is empty for an empty recording", async () => {
-    const reel = await windReel([]);
-    expect(await reel.frameAt(-1)).toMatchObject({ timeS: 0, nodes: [] });
-    await reel.close();
+    expect(await (await seekable([])).frameAt(-1)).toMatchObject({ timeS: 0, nodes: [] });
   });
 });

@@ -1,9 +1,6 @@
-import { once } from "node:events";
 import { type ReplayEdits, startReplay } from "../../app/start-replay.js";
-import { STOP_SIGNALS } from "../../app/stop-signals.js";
 import { VERSION } from "../../app/version.js";
 import { findRecordings, type Recording } from "../../record/find-recordings.js";
-import { recordedEvents } from "../../record/recorded-events.js";
 import { type Difference, type ReplayResult, replayRecording } from "../../record/replay.js";
 import { printLines } from "../print-lines.js";
 
@@ -15,8 +12,11 @@ interface ReplayOptions extends ReplayEdits {
 
 /** Replays a recording, or the newest in a folder. Gives 1 for a difference, and 2 if a gap cut the replay short. */
 export async function replay(place: string, options: ReplayOptions = {}): Promise<number> {
-  const recording = (await findRecordings([place])).at(-1) as Recording;
-  if (options.monitor !== undefined) return show(recording, options.monitor);
+  const recordings = await findRecordings([place]);
+  if (options.monitor !== undefined) {
+    return (await import("../show-recording.js")).showRecording(recordings, options.monitor);
+  }
+  const recording = recordings.at(-1) as Recording;
   const [{ file, header }] = recording;
   const isEdited = options.tree !== undefined;
   const notes: string[] = [];
@@ -37,18 +37,6 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
   if (options.json) console.log(JSON.stringify({ v: 1, ok: code === 0, recording: file, ...result, notes }));
   else printLines([...describeResult(file, result, isEdited), ...notes]);
   return code;
-}
-
-/** The page shows what was recorded, so it needs no plugin, and works without the first part. */
-async function show(recording: Recording, port: number): Promise<number> {
-  const { serveRecording } = await import("../../monitor/recording.js");
-  const page = await serveRecording({ port, address: "127.0.0.1", events: recordedEvents(recording) });
-  // Only now, so that Ctrl-C also ends the reading of a long recording.
-  const interrupted = Promise.race(STOP_SIGNALS.map((signal) => once(process, signal)));
-  printLines([`${recording[0].file} is shown at ${page.url} until Ctrl-C.`]);
-  await interrupted;
-  await page.close();
-  return 0;
 }
 
 function describeResult(file: string, result: ReplayResult, isEdited: boolean): string[] {

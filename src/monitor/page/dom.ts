@@ -25,6 +25,11 @@ function fill<Type extends Element>(element: Type, attributes: Attributes, conte
   return element;
 }
 
+/** One thing at each end of a line. */
+export function row(left: HTMLElement, right: HTMLElement): HTMLElement {
+  return html("div", { class: "row" }, left, right);
+}
+
 /** The attribute that gives an element the colour of a standing. */
 export function tone(standing: Standing): Attributes {
   return { "data-tone": standing };

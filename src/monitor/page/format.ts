@@ -10,6 +10,14 @@ export function formatSeconds(seconds: number): string {
   return `${minutes > 0 ? `${minutes} min ` : ""}${rest.toFixed(1)} s`;
 }
 
+/** Whole seconds in little room: "45 s", "+12:04" or "+3:12:04". */
+export function formatAxis(seconds: number): string {
+  if (seconds < 60) return `${seconds} s`;
+  const [hours, minutes, rest] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+  const padded = (count: number): string => String(count).padStart(2, "0");
+  return `+${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(rest)}`;
+}
+
 /** "14:03:22", in the browser's time zone. */
 export function formatTimeOfDay(wallMs: number): string {
   return TIME_OF_DAY.format(wallMs);

@@ -1,4 +1,4 @@
-import { type Frame, HEARTBEAT_MS, type LiveFrame } from "../frame.js";
+import { HEARTBEAT_MS, type LiveFrame } from "../frame.js";
 import { showConnected, showStale } from "./connection.js";
 
 const STALE_MS = 2.5 * HEARTBEAT_MS;
@@ -7,7 +7,7 @@ const GIVE_UP_MS = 10_000;
 const CHECK_MS = 250;
 
 /** Follows the node for as long as the page is open, through restarts and lost links. */
-export function followNode(onFrame: (frame: Frame) => void): void {
+export function followNode(onFrame: (frame: LiveFrame) => void): void {
   let stream: EventSource | undefined;
   let openedMs = 0;
   /** Our clock less the server's, as the quickest frame on this connection showed it. */

@@ -1,9 +1,11 @@
 // The parts of the page that are text. Each is made afresh from the scene, and patched in.
-import { STANDING_SIGNS, type Standing } from "../../render/standing.js";
-import type { Failure, GoalSummary, LogLevel, NodeOutline, RunState } from "../../runtime/events.js";
+import { STANDING_SIGNS } from "../../render/standing.js";
+import type { NodeOutline } from "../../runtime/events.js";
 import type { Value } from "../frame.js";
-import { byId, html, setText, tone } from "./dom.js";
+import { byId, html, row, tone } from "./dom.js";
 import { formatJson, formatSeconds } from "./format.js";
+import { nodeLink, timeLink } from "./links.js";
+import { GOAL_LOOKS, LEVEL_LOOKS } from "./looks.js";
 import { patch } from "./patch.js";
 import type { Scene } from "./scene.js";
 import { describeStanding } from "./tree-drawing.js";
@@ -11,89 +13,53 @@ import { describeStanding } from "./tree-drawing.js";
 const MARKED_FOR_S = 2;
 const KEYS_SHOWN = 200;
 
-const RUN_LOOKS: Readonly<Record<RunState, Standing>> = {
-  idle: "never tried",
-  waiting: "halted",
-  running: "running",
-  paused: "halted",
-  stopping: "halted",
-  succeeded: "succeeded",
-  failed: "failed",
-  stopped: "halted",
-  error: "failed",
-};
-
-export const LEVEL_LOOKS: Readonly<Record<LogLevel, Standing>> = {
-  info: "never tried",
-  warn: "halted",
-  error: "failed",
-};
-
-export function showHeader(scene: Scene): void {
-  const { status, run, tick, timeS, stamp, goals = [] } = scene.latest;
-  const state = status?.state ?? "idle";
-  const look = RUN_LOOKS[state];
-  const name = scene.tree?.treeId ?? "bt_bridge";
-  document.title = `${STANDING_SIGNS[look]} ${name} · bt_bridge`;
-  setText(byId("tree-name"), name);
-  byId("tree-name").title = scene.tree?.file ?? "";
-  setText(byId("state"), `${STANDING_SIGNS[look]} ${state}`);
-  byId("state").dataset.tone = look;
-  const parts = [...(run === null ? [] : [`run ${run}`, `tick ${tick}`]), formatSeconds(timeS)];
-  setText(byId("moment"), [...parts, `ROS time ${stamp.toFixed(1)}`].join("  ·  "));
-
-  const notices = goals
-    .filter(({ state }) => state === "unconfirmed")
-    .map(({ server }) =>
-      html("p", tone("failed"), html("strong", {}, "Unconfirmed: "), `a goal on ${server} may still be running.`),
-    );
-  if (status?.reason) notices.push(html("p", tone(look), ...describeReason(scene, status.reason)));
-  if (status?.waiting_for.length) notices.push(html("p", tone(look), `Waiting for ${status.waiting_for.join(", ")}`));
-  patch(byId("reason"), notices);
-}
-
-function describeReason(scene: Scene, { node, code, message }: Failure): (Node | string)[] {
-  return [...(node ? [nodeLink(scene, node), " "] : []), html("strong", {}, code), ` ${message}`];
-}
-
-/** A node of an earlier tree is named by its path. */
-function nodeLink(scene: Scene, path: string): HTMLElement {
-  const node = scene.byPath.get(path);
-  return node ? html("button", { "data-uid": node.uid, title: path }, scene.label(node)) : html("span", {}, path);
+/** In a gap an empty list must not say that there was nothing. */
+function showList(scene: Scene, id: string, rows: readonly HTMLElement[]): void {
+  const isUnknown = scene.latest.status?.state === "not recorded";
+  patch(byId(id), isUnknown ? [html("li", { class: "note" }, "Not recorded.")] : rows);
 }
 
 export function showFailures(scene: Scene): void {
-  const rows = (scene.latest.status?.failures ?? []).map(({ node, code, message }) =>
-    html("li", tone("failed"), row(nodeLink(scene, node), html("strong", {}, `✗ ${code}`)), message),
-  );
-  patch(byId("failures"), rows.reverse());
+  const rows = (scene.latest.status?.failures ?? []).map((failure) => {
+    const { uid, node, code, message, count } = failure;
+    const when = html("small", {}, timeLink(scene, failure), count > 1 && `, ${count} times`);
+    return html(
+      "li",
+      { ...tone("failed"), "data-key": uid },
+      row(html("span", {}, nodeLink(scene, node), " ", when), html("strong", {}, `✗ ${code}`)),
+      message,
+    );
+  });
+  showList(scene, "failures", rows.reverse());
 }
 
 export function showGoals(scene: Scene): void {
   const rows = (scene.latest.goals ?? []).map((goal) => {
-    const look = goalLook(goal);
-    const owner = goal.node === "" ? "An earlier process" : nodeLink(scene, goal.node);
+    const { id, node, server, fate, run, isOld, troubleText } = goal;
+    const look = GOAL_LOOKS[fate];
+    const owner = node === "" ? "An earlier process" : nodeLink(scene, node, isOld);
     return html(
       "li",
-      { ...tone(look), title: `Goal ${goal.id}` },
+      { ...tone(look), "data-key": id, title: `Goal ${id}` },
       row(
-        html("span", {}, owner, " ", html("small", {}, goal.server)),
-        html("span", { class: "pill" }, `${STANDING_SIGNS[look]} ${goal.outcome ?? goal.state}`),
+        html("span", {}, owner, " ", html("small", {}, server)),
+        html("span", { class: "pill" }, `${STANDING_SIGNS[look]} ${fate}`),
       ),
-      goal.trouble && html("small", {}, `${goal.trouble.code}: ${goal.trouble.message}`),
+      html(
+        "small",
+        {},
+        run !== null && html("span", { class: "id" }, `run ${run}`),
+        " ",
+        timeLink(scene, goal),
+        troubleText && ` ${troubleText}`,
+      ),
     );
   });
-  patch(byId("goals"), rows.reverse());
+  showList(scene, "goals", rows.reverse());
 }
 
-function goalLook({ state, outcome }: GoalSummary): Standing {
-  if (state === "queued" || outcome === "unsent") return "never tried";
-  if (state === "sent" || state === "active") return "running";
-  if (state === "withdrawn" || state === "canceling" || outcome === "canceled") return "halted";
-  return outcome === "succeeded" ? "succeeded" : "failed";
-}
-
-export function showBlackboard({ latest: { blackboard = [], omittedKeys = 0, timeS } }: Scene): void {
+export function showBlackboard(scene: Scene): void {
+  const { blackboard = [], omittedKeys = 0, timeS } = scene.latest;
   const wanted = byId<HTMLInputElement>("key-filter").value.trim();
   const values = blackboard.filter(({ key }) => key.toLowerCase().includes(wanted.toLowerCase()));
   const notes = [
@@ -101,7 +67,7 @@ export function showBlackboard({ latest: { blackboard = [], omittedKeys = 0, tim
     values.length === 0 && blackboard.length > 0 && `No key matches "${wanted}".`,
     values.length > KEYS_SHOWN && `${KEYS_SHOWN} of ${values.length} keys are shown. Filter to see the rest.`,
   ];
-  patch(byId("blackboard"), [
+  showList(scene, "blackboard", [
     ...notes.flatMap((note) => (note ? [html("li", { class: "note" }, note)] : [])),
     ...values.slice(0, KEYS_SHOWN).map((value) => valueRow(value, timeS)),
   ]);
@@ -119,21 +85,18 @@ function valueRow({ key, json, changedS }: Value, timeS: number): HTMLElement {
 }
 
 export function showLog(scene: Scene): void {
-  const rows = scene.lines.map(({ atS, level, message }) =>
-    html(
-      "li",
-      tone(LEVEL_LOOKS[level]),
-      html("small", {}, formatSeconds(atS)),
-      html("span", {}, level !== "info" && html("strong", {}, `${level} `), message),
-    ),
-  );
+  const rows = scene.lines.map((line) => {
+    const { id, level, message } = line;
+    const text = html("span", {}, level !== "info" && html("strong", {}, `${level} `), message);
+    return html("li", { ...tone(LEVEL_LOOKS[level]), "data-key": id }, timeLink(scene, line), text);
+  });
   patch(byId("log"), rows.reverse());
 }
 
 export function showDetails(scene: Scene, node: NodeOutline | undefined): void {
   byId("details-panel").hidden = node === undefined;
   if (node === undefined) return;
-  const { tries = 0, startS = 0, endS = 0, failure } = scene.nodes.get(node.uid) ?? {};
+  const { tries = 0, startS = 0, endS = 0, failure, isFaded, isCause } = scene.nodes.get(node.uid) ?? {};
   const standing = scene.standing(node);
   const lastedS = (standing === "running" ? scene.latest.timeS : endS) - startS;
   const pairs = (lines: readonly (readonly [string, string])[]): HTMLElement[] =>
@@ -142,6 +105,8 @@ export function showDetails(scene: Scene, node: NodeOutline | undefined): void {
     row(html("b", {}, node.name), html("small", {}, `${node.kind} ${node.id}`)),
     html("small", {}, node.path),
     html("strong", tone(standing), describeStanding(scene, node)),
+    ...(isCause ? [html("p", {}, "It is the cause of the run's end.")] : []),
+    ...(isFaded ? [html("p", {}, "That was in an earlier pass.")] : []),
     ...(tries > 0 ? [html("p", {}, `Try ${tries}: from ${formatSeconds(startS)}, for ${formatSeconds(lastedS)}`)] : []),
     ...pairs(Object.entries(node.ports)),
   ];
@@ -154,8 +119,4 @@ export function showDetails(scene: Scene, node: NodeOutline | undefined): void {
     );
   }
   patch(byId("details"), parts);
-}
-
-function row(left: HTMLElement, right: HTMLElement): HTMLElement {
-  return html("div", { class: "row" }, left, right);
 }

@@ -2,15 +2,27 @@ import { descendants } from "../../render/drawn-node.js";
 import type { Standing } from "../../render/standing.js";
 import { RecentMap } from "../../ros/recent-map.js";
 import type { NodeOutline } from "../../runtime/events.js";
-import { type Frame, LINES_KEPT, type Line, type NodeView, SPANS_KEPT, type Span, type TreeView } from "../frame.js";
+import {
+  type Frame,
+  LINES_KEPT,
+  type Line,
+  type ListedRun,
+  type NodeView,
+  RUNS_KEPT,
+  SPANS_KEPT,
+  type Span,
+  type TreeView,
+} from "../frame.js";
 import { labelNodes } from "./labels.js";
 
 /** The frames so far, added up. */
 export class Scene {
   /** The newest frame, with the sections of earlier ones that it left out. */
-  latest: Frame = { isWhole: true, run: null, tick: 0, stamp: 0, timeS: 0, nodes: [], spans: [], lines: [] };
+  latest: Frame = { isWhole: true, run: null, tick: 0, stamp: 0, timeS: 0, wallMs: 0, nodes: [], spans: [], lines: [] };
   /** The same object for as long as the tree is the same, through reconnections and seeks. */
   tree: TreeView | undefined;
+  /** Then each time on the page is a link to that moment. */
+  isRecording = false;
   /** In document order. */
   readonly outlines = new Map<number, NodeOutline>();
   readonly byPath = new Map<string, NodeOutline>();
@@ -19,6 +31,8 @@ export class Scene {
   readonly nodes = new Map<number, NodeView>();
   readonly spans = new RecentMap<number, Span>(SPANS_KEPT);
   lines: readonly Line[] = [];
+  /** By their numbers, oldest first. */
+  readonly runs = new Map<number, ListedRun>();
   #labels = new Map<NodeOutline, string>();
 
   add(frame: Frame): void {
@@ -33,7 +47,16 @@ export class Scene {
     for (const span of frame.spans) this.spans.set(span.id, span);
   }
 
+  addRuns(runs: readonly ListedRun[]): void {
+    for (const run of runs) {
+      this.runs.set(run.number, run);
+      this.runs.delete(run.number - RUNS_KEPT);
+    }
+  }
+
   standing({ uid }: NodeOutline): Standing {
+    // In a gap at the start no tree is known yet, and the one from a later frame is still drawn.
+    if (this.latest.status?.state === "not recorded") return "not recorded";
     return this.nodes.get(uid)?.standing ?? "never tried";
   }
 
@@ -45,13 +68,6 @@ export class Scene {
   ancestors(node: NodeOutline): NodeOutline[] {
     const parent = this.parents.get(node);
     return parent ? [parent, ...this.ancestors(parent)] : [];
-  }
-
-  /** Whether a node's result dates from before the latest start of something above it. */
-  isFromEarlier(node: NodeOutline): boolean {
-    const view = this.nodes.get(node.uid);
-    if (view === undefined || view.tries === 0 || view.standing === "running") return false;
-    return this.ancestors(node).some(({ uid }) => (this.nodes.get(uid)?.startS ?? 0) > view.endS);
   }
 
   #index(tree: TreeView): void {

@@ -1,8 +1,9 @@
-import { STANDING_SIGNS } from "../../render/standing.js";
+import { STANDING_SIGNS, type Standing } from "../../render/standing.js";
 import type { NodeOutline } from "../../runtime/events.js";
 import type { Span } from "../frame.js";
 import { byId, html, tone } from "./dom.js";
-import { formatSeconds } from "./format.js";
+import { formatAxis, formatSeconds } from "./format.js";
+import { RUN_LOOKS } from "./looks.js";
 import { patch } from "./patch.js";
 import type { Scene } from "./scene.js";
 
@@ -18,8 +19,9 @@ export function showTimeline(scene: Scene): void {
     const isRunningLeaf = standing === "running" && scene.outlines.get(uid)?.children.length === 0;
     if (isRunningLeaf) spans.push({ uid, standing, startS, endS: scene.latest.timeS, count: 1 });
   }
-  const untilS = spans.reduce((latest, { endS }) => Math.max(latest, endS), 0);
-  const firstS = spans.reduce((earliest, { startS }) => Math.min(earliest, startS), untilS);
+  const breaks = (scene.latest.breaks ?? []).map((each) => ({ ...each, endS: each.endS ?? scene.latest.timeS }));
+  const untilS = [...spans, ...breaks].reduce((latest, { endS }) => Math.max(latest, endS), 0);
+  const firstS = [...spans, ...breaks].reduce((earliest, { startS }) => Math.min(earliest, startS), untilS);
   const fromS = Math.max(untilS - Number(byId<HTMLSelectElement>("window").value), Math.floor(firstS));
   const shownS = Math.max(untilS - fromS, SHORTEST_S);
 
@@ -28,7 +30,8 @@ export function showTimeline(scene: Scene): void {
   for (const span of spans.filter(({ endS }) => endS >= fromS).reverse()) {
     if (!lanes.has(span.uid) && lanes.size < LANES_SHOWN)
       lanes.set(span.uid, html("div", { class: "lane", "data-key": span.uid }));
-    lanes.get(span.uid)?.prepend(bar(span, fromS));
+    const words = span.count > 1 ? `${span.standing} ${span.count} times` : span.standing;
+    lanes.get(span.uid)?.prepend(bar(span, span.standing, words, fromS));
   }
   const rows = [...lanes]
     .sort(([a], [b]) => a - b)
@@ -36,6 +39,10 @@ export function showTimeline(scene: Scene): void {
       const node = scene.outlines.get(uid) as NodeOutline;
       return [html("button", { "data-uid": uid, "data-key": uid, title: node.path }, scene.label(node)), lane];
     });
+  const breakBars = breaks
+    .filter(({ endS }) => endS >= fromS)
+    .map((each) => bar(each, RUN_LOOKS[each.kind], each.kind, fromS));
+  if (breakBars.length > 0) rows.unshift(html("span", {}, "The run"), html("div", { class: "lane" }, ...breakBars));
   const timeline = place(byId("timeline"), { from: fromS, shown: shownS });
   patch(timeline, rows.length === 0 ? [] : [axis(fromS, shownS), ...rows]);
   scrollToLane(timeline, [...lanes.keys()][0]);
@@ -49,8 +56,12 @@ function scrollToLane(timeline: HTMLElement, uid: number | undefined): void {
   if (label) timeline.scrollTop = label.offsetTop - timeline.offsetTop - timeline.clientHeight / 2;
 }
 
-function bar({ standing, startS, endS, count }: Omit<Span, "id">, fromS: number): HTMLElement {
-  const words = count > 1 ? `${standing} ${count} times` : standing;
+function bar(
+  { startS, endS }: Pick<Span, "startS" | "endS">,
+  standing: Standing,
+  words: string,
+  fromS: number,
+): HTMLElement {
   const title = `${words}: ${formatSeconds(startS)} to ${formatSeconds(endS)}`;
   const element = html("div", { class: "span", ...tone(standing), title }, `${STANDING_SIGNS[standing]} ${words}`);
   const start = Math.max(startS, fromS);
@@ -61,7 +72,7 @@ function axis(fromS: number, shownS: number): HTMLElement {
   const stepS = AXIS_STEPS_S.find((step) => shownS / step <= AXIS_MARKS) ?? shownS;
   const element = html("div", { class: "axis" });
   for (let start = Math.ceil(fromS / stepS) * stepS; start <= fromS + shownS; start += stepS) {
-    element.append(place(html("small", {}, formatSeconds(start).replace(/ 0(\.0)? s|\.0/, "")), { start }));
+    element.append(place(html("small", {}, formatAxis(start)), { start }));
   }
   return element;
 }

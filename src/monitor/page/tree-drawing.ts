@@ -6,7 +6,7 @@ import { setText, svg } from "./dom.js";
 import type { Scene } from "./scene.js";
 import type { Area } from "./viewport.js";
 
-const SHORT_STATUS = "○ never tried".length;
+const SHORT_STATUS = "? not recorded".length;
 const LONG_STATUS = "● running, attempt 10 of 10".length;
 
 interface Shape {
@@ -82,7 +82,9 @@ export class TreeDrawing {
       const words = describeStanding(this.#scene, node);
       setText(status, fitted(words, statusLength(node)));
       if (node === selected) group.ariaLabel = `${node.name}: ${words}`;
-      group.classList.toggle("earlier", this.#scene.isFromEarlier(node));
+      const { isFaded = false, isCause = false } = this.#scene.nodes.get(node.uid) ?? {};
+      group.classList.toggle("earlier", isFaded);
+      if (group.classList.contains("cause") !== isCause) markCause(group, isCause);
       group.classList.toggle("match", matches.has(node));
       group.classList.toggle("selected", node === selected);
     }
@@ -111,4 +113,13 @@ function folder(node: NodeOutline, isFolded: boolean, { width, height }: Area): 
     svg("rect", { width: size, height: 16, rx: 8 }),
     svg("text", { x: size / 2, y: 12 }, label),
   );
+}
+
+/** A tag on the top edge of the node that the run's cause names. */
+function markCause(group: SVGGElement, isCause: boolean): void {
+  group.classList.toggle("cause", isCause);
+  group.querySelector(".tag")?.remove();
+  if (!isCause) return;
+  const parts = [svg("rect", { width: 46, height: 14, rx: 7 }), svg("text", { x: 23, y: 10.5 }, "cause")];
+  group.append(svg("g", { class: "tag", transform: "translate(10 -8)" }, ...parts));
 }

@@ -149,9 +149,10 @@ export class TreePanel {
   /** The first running leaf, or else the node to blame for the run's ending. */
   #showRunning(): void {
     const scene = this.#scene;
+    const nodes = [...scene.outlines.values()];
     const node =
-      [...scene.outlines.values()].find((node) => node.children.length === 0 && scene.standing(node) === "running") ??
-      scene.byPath.get(scene.latest.status?.reason?.node ?? "");
+      nodes.find((node) => node.children.length === 0 && scene.standing(node) === "running") ??
+      nodes.find(({ uid }) => scene.nodes.get(uid)?.isCause);
     if (node) this.#reveal(node);
   }
 
