@@ -7,7 +7,6 @@ const PATH = "nav_msgs/Path path";
 const DURATION = "builtin_interfaces/Duration";
 const MOTION = `${DURATION} time_allowance, K+ bool disable_collision_checks`;
 const STRAIGHT = `geometry_msgs/Point target, float32 speed, ${MOTION}`;
-const PLAN = `${POSE} start, string planner_id, bool use_start`;
 const ROUTE = `uint16 start_id, ${POSE} start, uint16 goal_id, ${POSE} goal, bool use_start, bool use_poses`;
 const poses = (name) => `HJ ${POSE}[] ${name}, K+ nav_msgs/Goals ${name}`;
 
@@ -28,8 +27,8 @@ const FIELDS = {
     AssistedTeleop: `${DURATION} time_allowance`,
     BackUp: STRAIGHT,
     ComputeAndTrackRoute: ROUTE,
-    ComputePathThroughPoses: `${poses("goals")}, ${PLAN}`,
-    ComputePathToPose: `${POSE} goal, L ${POSE}[] viapoints, ${PLAN}`,
+    ComputePathThroughPoses: `${poses("goals")}, ${POSE} start, string planner_id, bool use_start`,
+    ComputePathToPose: `${POSE} goal, ${POSE} start, L ${POSE}[] viapoints, string planner_id, bool use_start`,
     ComputeRoute: ROUTE,
     DockRobot: `bool use_dock_id, string dock_id, ${POSE} dock_pose, string dock_type, float32 max_staging_time, bool navigate_to_staging_pose`,
     DriveOnHeading: STRAIGHT,
