@@ -41,9 +41,15 @@ export async function startRecording(options: StartOptions, say: Say): Promise<A
     onStop: (error) => say("error", `The recording ${store.file} has stopped: ${describeFileError(error)}.`),
   });
   const setup = { settleMs, parameters, plugins: parameters.plugins.map(identifyPlugin) };
-  const world = tap({ transport, files }, setup, (message) => recorder.add(message));
+  const world = tap({ transport, files }, setup, recorder);
   return {
-    options: { ...options, ...world, processId, observers: [recorder.observer, ...options.observers] },
+    options: {
+      ...options,
+      ...world,
+      processId,
+      observers: [recorder.observer, ...options.observers],
+      afterStep: () => recorder.afterStep(),
+    },
     close: () => recorder.close(),
   };
 }

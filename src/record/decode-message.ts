@@ -11,9 +11,11 @@ export type RecordedEvent = (Exclude<RuntimeEvent, { kind: "input" }> | Snapshot
 export type Start = { readonly kind: "start" } & Omit<Stored<"start">, "rosNs"> & Clocks;
 export type Answer = { readonly kind: "answer" } & Stored<"answer">;
 type RecordedInput = { readonly kind: "input"; readonly seq: number; readonly input: Input } & Clocks;
+/** Fields of earlier messages, by id, which the steps that follow are the first to read. */
+type Fields = { readonly kind: "fields"; readonly values: readonly (readonly [number, unknown])[] };
 type Gap = { readonly kind: "gap"; readonly why: string };
 
-export type Decoded = Start | Answer | RecordedInput | Gap | RecordedEvent;
+export type Decoded = Start | Answer | RecordedInput | Fields | Gap | RecordedEvent;
 
 const STATES: Readonly<Record<string, NodeState>> = { I: "IDLE", R: "RUNNING", S: "SUCCESS", F: "FAILURE" };
 
@@ -41,6 +43,9 @@ export function messageDecoder(): (message: Message) => Decoded {
     if (kind === "input") {
       const { seq, rosNs, steadyMs, input } = body;
       return { kind, seq, rosNs: BigInt(rosNs), steadyMs, input: fromJson(input) as Input };
+    }
+    if (kind === "steps") {
+      return { kind: "fields", values: (body.fields ?? []).map(({ id, value }) => [id, fromJson(value)]) };
     }
     if (kind === "start") {
       return { kind, ...body, rosNs: BigInt(body.rosNs), parameters: fromJson(body.parameters) as Start["parameters"] };

@@ -6,14 +6,12 @@ import type { Message, Stored } from "./format.js";
 
 type Tagged = Stored<"input">["input"];
 
-/** An event in the recording's format, or undefined if it is not one that is kept. */
+/** An event in the recording's format, or undefined if it has no message of its own. */
 export function encodeEvent(event: RuntimeEvent | Snapshot): Message | undefined {
   const at = { run: event.run?.toString(), tick: event.tick, stamp: event.stamp };
   switch (event.kind) {
-    case "input": {
-      const { seq, rosNs, steadyMs, input } = event;
-      return { channel: "input", body: { seq, rosNs: String(rosNs), steadyMs, input: toJson(input) as Tagged } };
-    }
+    case "input":
+      return undefined;
     case "command":
       return actsOnRobot(event)
         ? { channel: "command", body: { ...at, command: toJson(event.command) as Tagged } }
@@ -36,10 +34,8 @@ export function encodeEvent(event: RuntimeEvent | Snapshot): Message | undefined
     }
     case "runEnded":
       return { channel: "runEnded", body: { ...at, outcome: event.outcome, reason: event.reason ?? undefined } };
-    case "changes": {
-      const changes = event.changes.map(({ uid, previous, status }) => `${uid}${previous[0]}${status[0]}`).join(" ");
-      return { channel: "changes", body: { ...at, changes } };
-    }
+    case "changes":
+      return { channel: "changes", body: { ...at, changes: encodeChanges(event) } };
     case "failure":
     case "failureUpdated": {
       const { uid, node, code, message, isCondition } = event;
@@ -66,6 +62,10 @@ export function encodeEvent(event: RuntimeEvent | Snapshot): Message | undefined
     case "exit":
       return { channel: "exit", body: { ...at, code: event.code } };
   }
+}
+
+export function encodeChanges({ changes }: RuntimeEvent & { kind: "changes" }): string {
+  return changes.map(({ uid, previous, status }) => `${uid}${previous[0]}${status[0]}`).join(" ");
 }
 
 /** Leaves out the node's reports on itself, which other channels hold, and requests that only ask for news. */

@@ -6,7 +6,7 @@
 import { z } from "zod";
 import { snapshotFields } from "../history/snapshot.js";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 export const HEADER_NAME = "bt_bridge";
 export const TOPIC_PREFIX = "/bt_bridge/";
 
@@ -69,7 +69,24 @@ export const CHANNELS = {
     schema: anyObject.optional(),
     error: z.string().optional(),
   }),
+  /** Only in format 1, which has no `steps`. */
   input: z.object({ seq: z.int(), ...clocks, input: tagged }),
+  /** A stretch of steps. `seq` and the clocks are those of the first. */
+  steps: z.object({
+    seq: z.int(),
+    ...clocks,
+    /** A letter for each: `t` for a tick, `r` for one with the changes in `repeats`, `w` for the watchdog, or `i`. */
+    kinds: z.string(),
+    /** For each, the steady time since the one before, and how much more ROS time than that has passed. */
+    steadyUs: z.array(z.number()),
+    driftNs: z.array(z.number()),
+    /** `tick` is the number of the first `r`. */
+    repeats: z.object({ run: moment.run, tick: z.int(), changes: z.string() }).optional(),
+    /** What earlier inputs left out as `$unread`, and has now been read. Each has an `id` and a `value`. */
+    fields: z.array(z.looseObject({ id: z.int() })).optional(),
+    /** One for each `i`. */
+    inputs: z.array(tagged).optional(),
+  }),
   gap: z.object({ why: z.string() }),
   command: z.object({ ...moment, command: tagged }),
   tree: z.object({ ...moment, file: z.string(), treeId: z.string(), nodes: z.array(node).min(1) }),

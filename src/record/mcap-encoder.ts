@@ -1,35 +1,40 @@
 import { crc32 } from "node:zlib";
-import { McapChunkBuilder, McapRecordBuilder, Opcode } from "@mcap/core";
+import { McapChunkBuilder, McapRecordBuilder, type McapTypes, Opcode } from "@mcap/core";
 import { z } from "zod";
-import { CHANNELS, type Channel, HEADER_NAME, type Header, type Message, TOPIC_PREFIX } from "./format.js";
+import { CHANNELS, type Channel, HEADER_NAME, type Header, TOPIC_PREFIX } from "./format.js";
+import { compress } from "./zstd.js";
 
-const NAMES = Object.keys(CHANNELS) as Channel[];
+const NAMES: readonly Channel[] = (Object.keys(CHANNELS) as Channel[]).filter((name) => name !== "input");
+const ZSTD_LEVEL = 1;
+/** To compress more than this would hold up a tick. It takes a leaf that reads a large picture. */
+const MAX_COMPRESSED_BYTES = 4 * 1024 * 1024;
 
 /**
  * The bytes of one indexed MCAP file: `head`, any number of `chunk`, then `tail`. The library's own writer cannot be
  * told to end a chunk, and what it has not written is lost in a crash.
  */
 export class McapEncoder {
+  chunkCount = 0;
+  /** Of the chunks so far, with their share of the index. */
+  chunkBytes = 0;
+  /** The size of the messages that `chunk` would give, before compression. */
+  heldBytes = 0;
   /** How many bytes it has given out. */
-  size = 0;
+  #size = 0;
   readonly #header: Header;
   readonly #out = new McapRecordBuilder();
   readonly #chunk = new McapChunkBuilder({ useMessageIndex: true });
   readonly #chunkIndexes = new McapRecordBuilder();
   readonly #counts = NAMES.map(() => 0);
   #headerPlace = { offset: 0n, length: 0n };
-  #chunkCount = 0;
   #sequence = 0;
   #firstNs: bigint | undefined;
   #lastNs = 0n;
 
   constructor(header: Header) {
     this.#header = header;
-  }
-
-  /** The size of the messages that `chunk` would give. */
-  get heldBytes(): number {
-    return this.#chunk.byteLength;
+    for (const schema of schemaRecords()) this.#chunk.addSchema(schema);
+    for (const channel of CHANNEL_RECORDS) this.#chunk.addChannel(channel);
   }
 
   head(): Uint8Array {
@@ -37,15 +42,14 @@ export class McapEncoder {
     this.#out.writeHeader({ profile: "", library: `bt-bridge ${this.#header.version}` });
     const metadata = new Map(Object.entries(this.#header).map(([key, value]) => [key, String(value)]));
     this.#headerPlace = { offset: this.#position, length: this.#out.writeMetadata({ name: HEADER_NAME, metadata }) };
-    this.#writeSchemas();
-    this.#writeChannels();
     return this.#take();
   }
 
   /** `logTime` may never go back, because indexed readers sort by it. */
-  add({ channel, body }: Message, logTime: bigint, publishTime: bigint): void {
+  add(channel: Channel, json: string, logTime: bigint, publishTime: bigint): void {
     const index = NAMES.indexOf(channel);
-    const data = Buffer.from(JSON.stringify(body));
+    const data = Buffer.from(json);
+    this.heldBytes += data.length;
     this.#chunk.addMessage({ channelId: index + 1, sequence: this.#sequence++, logTime, publishTime, data });
     this.#counts[index] = (this.#counts[index] ?? 0) + 1;
     this.#firstNs ??= logTime;
@@ -54,20 +58,25 @@ export class McapEncoder {
 
   /** The messages added since the last call, of which there must be some. */
   chunk(): Uint8Array {
-    const { buffer: records, messageStartTime, messageEndTime } = this.#chunk;
-    const size = BigInt(records.length);
-    const shared = { messageStartTime, messageEndTime, compression: "", uncompressedSize: size };
+    const { buffer: plain, messageStartTime, messageEndTime } = this.#chunk;
+    const compression = plain.length <= MAX_COMPRESSED_BYTES ? "zstd" : "";
+    const records = compression ? compress(plain, ZSTD_LEVEL) : plain;
+    const shared = { messageStartTime, messageEndTime, compression, uncompressedSize: BigInt(plain.length) };
     const chunkStartOffset = this.#position;
-    const chunkLength = this.#out.writeChunk({ ...shared, uncompressedCrc: crc32(records), records });
+    const chunkLength = this.#out.writeChunk({ ...shared, uncompressedCrc: crc32(plain), records });
     const messageIndexOffsets = new Map<number, bigint>();
     for (const index of this.#chunk.indices) {
+      if (index.records.length === 0) continue;
       messageIndexOffsets.set(index.channelId, this.#position);
       this.#out.writeMessageIndex(index);
     }
     const messageIndexLength = this.#position - chunkStartOffset - chunkLength;
     const places = { chunkStartOffset, chunkLength, messageIndexOffsets, messageIndexLength };
-    this.#chunkIndexes.writeChunkIndex({ ...shared, ...places, compressedSize: size });
-    this.#chunkCount += 1;
+    const compressedSize = BigInt(records.length);
+    const indexLength = this.#chunkIndexes.writeChunkIndex({ ...shared, ...places, compressedSize });
+    this.chunkCount += 1;
+    this.chunkBytes += this.#out.length + Number(indexLength);
+    this.heldBytes = 0;
     this.#chunk.reset();
     return this.#take();
   }
@@ -97,27 +106,22 @@ export class McapEncoder {
   }
 
   get #position(): bigint {
-    return BigInt(this.size + this.#out.length);
+    return BigInt(this.#size + this.#out.length);
   }
 
   #take(builder = this.#out): Uint8Array {
     const bytes = builder.buffer;
     builder.reset();
-    this.size += bytes.length;
+    this.#size += bytes.length;
     return bytes;
   }
 
   #writeSchemas(): void {
-    for (const [index, data] of jsonSchemas().entries()) {
-      this.#out.writeSchema({ id: index + 1, name: `bt_bridge.${NAMES[index]}`, encoding: "jsonschema", data });
-    }
+    for (const schema of schemaRecords()) this.#out.writeSchema(schema);
   }
 
   #writeChannels(): void {
-    for (const [index, name] of NAMES.entries()) {
-      const ids = { id: index + 1, schemaId: index + 1 };
-      this.#out.writeChannel({ ...ids, topic: TOPIC_PREFIX + name, messageEncoding: "json", metadata: new Map() });
-    }
+    for (const channel of CHANNEL_RECORDS) this.#out.writeChannel(channel);
   }
 
   #writeStatistics(): void {
@@ -127,7 +131,7 @@ export class McapEncoder {
       channelCount: NAMES.length,
       attachmentCount: 0,
       metadataCount: 1,
-      chunkCount: this.#chunkCount,
+      chunkCount: this.chunkCount,
       messageStartTime: this.#firstNs ?? 0n,
       messageEndTime: this.#lastNs,
       channelMessageCounts: new Map(this.#counts.map((count, index) => [index + 1, BigInt(count)])),
@@ -135,10 +139,23 @@ export class McapEncoder {
   }
 }
 
-let schemas: Buffer[] | undefined;
+const CHANNEL_RECORDS: McapTypes.Channel[] = NAMES.map((name, index) => ({
+  id: index + 1,
+  schemaId: index + 1,
+  topic: TOPIC_PREFIX + name,
+  messageEncoding: "json",
+  metadata: new Map(),
+}));
+
+let schemas: McapTypes.Schema[] | undefined;
 
 /** Made once, before the first tick, as it takes longer than a tick should wait. */
-function jsonSchemas(): Buffer[] {
-  schemas ??= NAMES.map((name) => Buffer.from(JSON.stringify(z.toJSONSchema(CHANNELS[name], { io: "input" }))));
+function schemaRecords(): McapTypes.Schema[] {
+  schemas ??= NAMES.map((name, index) => ({
+    id: index + 1,
+    name: `bt_bridge.${name}`,
+    encoding: "jsonschema",
+    data: Buffer.from(JSON.stringify(z.toJSONSchema(CHANNELS[name], { io: "input" }))),
+  }));
   return schemas;
 }

@@ -4,6 +4,8 @@ import { z } from "zod";
 import { type Decoded, messageDecoder } from "./decode-message.js";
 import { cannotRead, type Recording, type RecordingPart } from "./find-recordings.js";
 import { CHANNELS, type Channel, type Message, TOPIC_PREFIX } from "./format.js";
+import { unfoldSteps } from "./steps.js";
+import { decompressHandlers } from "./zstd.js";
 
 /** How far a part reaches, in ROS seconds. It tells how long a run went on in which nothing changed. */
 interface PartEnd {
@@ -27,7 +29,9 @@ interface Written {
   readonly writtenS: number;
 }
 
-export type RecordingEntry = (Exclude<Decoded, { kind: "gap" }> | GapStart | PartEnd) & Written;
+type Kept = Exclude<Decoded, { kind: "gap" }>;
+
+export type RecordingEntry = (Kept | GapStart | PartEnd) & Written;
 
 /**
  * The entries of a recording in order, in memory that does not grow. Whatever is missing or damaged shows as a `gap`,
@@ -77,7 +81,7 @@ async function* readPart(
   isLast: boolean,
   onBlock: ((bytes: number) => void) | undefined,
 ): AsyncGenerator<RecordingEntry[]> {
-  const reader = new McapStreamReader();
+  const reader = new McapStreamReader({ decompressHandlers });
   const channels = new Map<number, Channel>();
   const decode = messageDecoder();
   const text = new TextDecoder();
@@ -88,6 +92,15 @@ async function* readPart(
   /** Messages are numbered, so that a chunk which is gone without a trace still shows. */
   function expectCount(expected: number): void {
     if (expected !== count) throw new Error(`its messages from number ${count} are missing or out of order`);
+  }
+
+  function takeSteps(steps: Message & { channel: "steps" }, entries: RecordingEntry[]): void {
+    const withInputs = !skipped.includes("input");
+    if (withInputs && steps.body.fields) entries.push({ ...(decode(steps) as Kept), ...written });
+    for (const { message, stamp, earlierMs } of unfoldSteps(steps.body, withInputs)) {
+      if (skipped.includes(message.channel)) continue;
+      entries.push(Object.assign(decode(message) as Kept, { wallMs: written.wallMs - earlierMs, writtenS: stamp }));
+    }
   }
 
   function takeEntries(entries: RecordingEntry[]): void {
@@ -104,7 +117,12 @@ async function* readPart(
       const channel = channels.get(record.channelId);
       if (channel === undefined) continue;
       const body = CHANNELS[channel].parse(JSON.parse(text.decode(record.data)));
-      const entry = decode({ channel, body } as Message);
+      const message = { channel, body } as Message;
+      if (message.channel === "steps") {
+        takeSteps(message, entries);
+        continue;
+      }
+      const entry = decode(message);
       entries.push(
         entry.kind === "gap" ? { ...entry, cause: "slow", file, ...written } : Object.assign(entry, written),
       );
@@ -132,7 +150,8 @@ async function* readPart(
 
 async function* blocksOf(file: string): AsyncGenerator<Buffer> {
   try {
-    yield* createReadStream(file);
+    // A block can unfold into a hundred times its size.
+    yield* createReadStream(file, { highWaterMark: 16 * 1024 });
   } catch (error) {
     cannotRead(file)(error);
   }

@@ -1,9 +1,14 @@
 import type { MessageSchema } from "../ros/message.js";
 import { expandName } from "../ros/names.js";
+import { RecentMap } from "../ros/recent-map.js";
 import { type Clocks, type Endpoint, EndpointError, type RosEvent, type Transport } from "../ros/transport.js";
+import { reviveFields } from "../runtime/lazy-fields.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import type { Answer } from "./decode-message.js";
 import { describeEndpoint } from "./tap.js";
+
+/** Those that an edited tree never reads would pile up. */
+const FIELDS_KEPT = 4096;
 
 /**
  * The transport and the files, as a recording remembers them. Answers are looked up by their question and not by
@@ -14,7 +19,10 @@ export class RecordedWorld implements Transport, TreeFiles {
   clocks: Clocks = { rosNs: 0n, steadyMs: 0 };
   /** What the replay has opened and the recorded node had not, so that nothing was heard from there. */
   readonly unrecorded: Endpoint[] = [];
+  /** The names of the fields that the replay has read and the recorded node had not. */
+  readonly unrecordedFields = new Set<string>();
   readonly #answers = new Map<string, Answer>();
+  readonly #fields = new RecentMap<number, unknown>(FIELDS_KEPT);
 
   constructor(nodeName: string) {
     this.nodeName = nodeName;
@@ -22,6 +30,18 @@ export class RecordedWorld implements Transport, TreeFiles {
 
   learn(answer: Answer): void {
     this.#answers.set(`${answer.query} ${answer.about}`, answer);
+  }
+
+  learnField(id: number, value: unknown): void {
+    this.#fields.set(id, value);
+  }
+
+  /** Lets the fields that were left out of recorded messages be read, once they have been learnt. */
+  revive<Value>(recorded: Value): Value {
+    return reviveFields(recorded, (id, key) => {
+      if (!this.#fields.has(id)) this.unrecordedFields.add(key);
+      return this.#fields.take(id);
+    });
   }
 
   read(path: string): string {

@@ -1,16 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Clocks } from "../ros/transport.js";
-import type { Observer } from "../runtime/events.js";
+import { applyEvent } from "../history/apply-event.js";
+import { createHistory } from "../history/history.js";
+import { recapOf } from "../history/snapshot.js";
+import type { Observer, RuntimeEvent } from "../runtime/events.js";
+import type { FieldWatcher } from "../runtime/lazy-fields.js";
 import { encodeEvent } from "./encode-event.js";
 import type { Header, Message } from "./format.js";
 import { McapEncoder } from "./mcap-encoder.js";
 import type { PartStore } from "./part-files.js";
-import { Recap } from "./recap.js";
+import { StepFolder } from "./steps.js";
 
 const FLUSH_MS = 400;
+/** Before compression. */
 const CHUNK_BYTES = 256 * 1024;
 const MAX_QUEUED_BYTES = 32 * 1024 * 1024;
 const PARTS_IN_CAP = 10;
+/** An hour's worth. A part's index stays in memory until the part ends. */
+const CHUNKS_IN_PART = 9000;
 /** With the 3 s that goals may take to end, this keeps an exit within the 5 s that `ros2 launch` allows. */
 const CLOSE_MS = 1000;
 
@@ -29,55 +35,67 @@ interface RecorderOptions {
  * Turns a runtime's events into MCAP. Nothing here waits for the disk: chunks join a bounded queue, and steps that
  * would overfill it become a marked gap. A chunk holds whole steps, so a file that is cut off ends on one.
  */
-export class Recorder {
+export class Recorder implements FieldWatcher {
   readonly #options: RecorderOptions;
-  readonly #recap = new Recap();
+  readonly #history = createHistory();
+  readonly #steps = new StepFolder();
   readonly #timer: NodeJS.Timeout;
+  readonly #startMs: number;
   #encoder: McapEncoder;
   #head: Uint8Array | undefined;
   #part = 1;
   #state: "recording" | "dropping" | "stopped" = "recording";
   #hasBegun = false;
+  #hasExited = false;
   #writing = Promise.resolve();
   #hasFailed = false;
   #queuedBytes = 0;
-  #steadyToWallMs: number | undefined;
-  #wallNs: bigint;
+  #firstSteadyMs: number | undefined;
+  #sinceStartMs = 0;
   #rosNs = 0n;
+  #lastFieldId = 0;
+  /** Up to this one, a field's message has been recorded already. */
+  #recordedFieldId = 0;
 
   constructor(options: RecorderOptions) {
     this.#options = options;
-    this.#wallNs = BigInt(Date.parse(options.header.started)) * 1_000_000n;
+    this.#startMs = Date.parse(options.header.started);
     this.#encoder = new McapEncoder(options.header);
     this.#head = this.#encoder.head();
-    this.#timer = setInterval(() => this.#flush(), FLUSH_MS).unref();
+    this.#timer = setInterval(() => this.#attempt(() => this.#flush()), FLUSH_MS).unref();
   }
 
-  readonly observer: Observer = (event) => {
-    if (this.#state === "stopped") return;
-    try {
-      if (event.kind === "input") this.#beginStep(event);
-      this.#hasBegun = true;
-      this.#recap.observe(event);
-      const message = this.#state === "recording" && encodeEvent(event);
-      if (message) this.add(message);
-    } catch (error) {
-      this.#fail(error);
-    }
-  };
+  readonly observer: Observer = (event) => this.#attempt(() => this.#observe(event));
+
+  /** Call it once the events of a step have been heard. */
+  afterStep(): void {
+    if (!this.#hasExited) this.#attempt(() => this.#endStep());
+  }
 
   /** Records something that is not an event. */
-  add(message: Message): void {
-    if (this.#state === "recording") this.#encoder.add(message, this.#wallNs, this.#rosNs);
+  add({ channel, body }: Message): void {
+    if (this.#state !== "recording") return;
+    this.#writeSteps();
+    this.#write(channel, JSON.stringify(body));
+  }
+
+  nextId(): number {
+    return ++this.#lastFieldId;
+  }
+
+  onRead(id: number, value: unknown): void {
+    if (id <= this.#recordedFieldId && this.#state === "recording")
+      this.#attempt(() => this.#steps.addField(id, value));
   }
 
   /** Writes what is left and the index, or gives up on a disk that does not answer. */
   async close(): Promise<void> {
     clearInterval(this.#timer);
-    if (this.#hasBegun && this.#state !== "stopped") {
-      if (this.#state === "dropping") this.#resume();
-      this.#flush();
-      this.#append(this.#encoder.tail());
+    if (this.#hasBegun) {
+      this.#attempt(() => {
+        if (this.#state === "dropping") this.#resume();
+        this.#endPart();
+      });
     }
     this.#state = "stopped";
     const closed = this.#writing.then(() => this.#options.store.close()).catch((error) => this.#fail(error));
@@ -85,17 +103,38 @@ export class Recorder {
     if (isLate) this.#options.onStop(new Error("the disk is too slow, and its end may be lost"));
   }
 
-  #beginStep({ rosNs, steadyMs }: Clocks): void {
+  #observe(event: RuntimeEvent): void {
+    this.#hasBegun = true;
+    this.#hasExited ||= event.kind === "exit";
+    if (event.kind === "input") {
+      this.#beginStep(event);
+    } else if (this.#state === "recording" && !(event.kind === "changes" && this.#steps.foldChanges(event))) {
+      const message = encodeEvent(event);
+      if (message) this.add(message);
+    }
+    applyEvent(this.#history, event, undefined, this.#startMs + this.#sinceStartMs);
+  }
+
+  #beginStep(event: RuntimeEvent & { kind: "input" }): void {
+    if (!this.#steps.fits(event)) this.#writeSteps();
     // The steady clock keeps log times in order when the system's is set.
-    this.#steadyToWallMs ??= Number(this.#wallNs / 1_000_000n) - steadyMs;
+    this.#firstSteadyMs ??= event.steadyMs;
+    this.#sinceStartMs = event.steadyMs - this.#firstSteadyMs;
+    this.#rosNs = event.rosNs;
+    this.#recordedFieldId = this.#lastFieldId;
+    if (this.#state === "recording") this.#steps.addStep(event);
+  }
+
+  #endStep(): void {
+    if (this.#state === "dropping") {
+      if (this.#queuedBytes === 0) this.#resume();
+      return;
+    }
     const partBytes = this.#options.maxBytes / PARTS_IN_CAP;
-    const { size, heldBytes } = this.#encoder;
-    if (heldBytes > 0 && size + heldBytes >= partBytes) this.#rotate();
-    else if (heldBytes >= CHUNK_BYTES) this.#flush();
-    this.#wallNs = BigInt(Math.round((steadyMs + this.#steadyToWallMs) * 1000)) * 1000n;
-    this.#rosNs = rosNs;
-    if (this.#state === "dropping" && this.#queuedBytes === 0) this.#resume();
-    if (this.#state === "recording" && this.#queuedBytes > MAX_QUEUED_BYTES) {
+    const encoder = this.#encoder;
+    if (encoder.heldBytes + this.#steps.bytes >= Math.min(CHUNK_BYTES, partBytes)) this.#flush();
+    if (encoder.chunkBytes >= partBytes || encoder.chunkCount >= CHUNKS_IN_PART) this.#rotate();
+    if (this.#queuedBytes > MAX_QUEUED_BYTES) {
       this.add({ channel: "gap", body: { why: "the disk could not keep up" } });
       this.#state = "dropping";
       this.#options.onGap();
@@ -104,23 +143,41 @@ export class Recorder {
 
   #resume(): void {
     this.#state = "recording";
-    for (const message of this.#recap.messages()) this.add(message);
+    for (const event of recapOf(this.#history)) {
+      const message = encodeEvent(event);
+      if (message) this.add({ ...message, body: { ...message.body, recap: true } } as Message);
+    }
   }
 
   #rotate(): void {
-    this.#flush();
-    this.#append(this.#encoder.tail());
+    this.#endPart();
     const part = ++this.#part;
     this.#enqueue(() => this.#options.store.begin(part));
     this.#encoder = new McapEncoder({ ...this.#options.header, part });
     this.#head = this.#encoder.head();
-    for (const message of this.#recap.messages()) this.add(message);
+    this.#resume();
+  }
+
+  #endPart(): void {
+    this.#flush();
+    this.#append(this.#encoder.tail());
+  }
+
+  #writeSteps(): void {
+    const json = this.#steps.take();
+    if (json !== undefined) this.#write("steps", json);
+  }
+
+  #write(channel: Message["channel"], json: string): void {
+    const wallUs = this.#startMs * 1000 + Math.round(this.#sinceStartMs * 1000);
+    this.#encoder.add(channel, json, BigInt(wallUs) * 1000n, this.#rosNs);
   }
 
   #flush(): void {
-    if (!this.#hasBegun || this.#state === "stopped") return;
+    if (!this.#hasBegun) return;
     if (this.#head) this.#append(this.#head);
     this.#head = undefined;
+    this.#writeSteps();
     if (this.#encoder.heldBytes > 0) this.#append(this.#encoder.chunk());
   }
 
@@ -134,6 +191,15 @@ export class Recorder {
 
   #enqueue(work: () => Promise<void>): void {
     this.#writing = this.#writing.then(() => (this.#hasFailed ? undefined : work())).catch((e) => this.#fail(e));
+  }
+
+  #attempt(work: () => void): void {
+    if (this.#state === "stopped") return;
+    try {
+      work();
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   #fail(error: unknown): void {

@@ -27,6 +27,8 @@ export interface ReplayResult {
   readonly reachedExit: boolean;
   /** Topics and servers that the replayed tree uses and the recorded one did not. */
   readonly unrecorded: readonly string[];
+  /** The same for the bulky fields of messages. */
+  readonly unrecordedFields: readonly string[];
 }
 
 interface ReplayOptions {
@@ -81,6 +83,8 @@ export async function replayRecording(recording: Recording, options: ReplayOptio
     } else if (entry.kind === "answer") {
       // Events are heard after their step, so the answers that a step needs come before its input.
       world.learn(entry);
+    } else if (entry.kind === "fields") {
+      for (const [id, value] of entry.values) world.learnField(id, value);
     } else if (entry.kind === "gap") {
       gap = entry.why;
       break;
@@ -95,7 +99,7 @@ export async function replayRecording(recording: Recording, options: ReplayOptio
       if (difference || options.isDone?.()) break;
       step = { seq: entry.seq, input: entry.input.kind };
       world.clocks = { rosNs: entry.rosNs, steadyMs: entry.steadyMs };
-      runtime.step(entry.input);
+      runtime.step(world.revive(entry.input));
     }
   }
   if (!start || !runtime) throw new RecordingError(gap ?? `${file} ends before its first step`);
@@ -110,5 +114,6 @@ export async function replayRecording(recording: Recording, options: ReplayOptio
     gap: gap ?? null,
     reachedExit,
     unrecorded: [...new Set(heard.map(({ name }) => name))],
+    unrecordedFields: [...world.unrecordedFields],
   };
 }

@@ -1,7 +1,9 @@
 import type { Endpoint, Transport } from "../ros/transport.js";
 import { toJson } from "../runtime/json-codec.js";
+import { type FieldWatcher, watchEvent } from "../runtime/lazy-fields.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import type { Message, Stored } from "./format.js";
+import { toMicroseconds } from "./steps.js";
 
 /** Everything that a runtime asks of the outside, besides its inputs. */
 export interface World {
@@ -18,15 +20,22 @@ export function describeEndpoint({ kind, name, type }: Endpoint): string {
   return `${kind} ${name} ${type}`;
 }
 
-/** The same world, which also records its first reading of the clocks, and each answer that is new or has changed. */
-export function tap({ transport, files }: World, setup: Setup, record: (message: Message) => void): World {
+interface Sink extends FieldWatcher {
+  add(message: Message): void;
+}
+
+/**
+ * The same world, which also records its first reading of the clocks, each answer that is new or has changed, and which
+ * fields of its messages are read. Its steady clock is in whole microseconds, which take less room.
+ */
+export function tap({ transport, files }: World, setup: Setup, sink: Sink): World {
   const lastAnswers = new Map<string, string>();
   let hasStarted = false;
 
   function note(body: Stored<"answer">): void {
     const key = `${body.query} ${body.about}`;
     const text = JSON.stringify(body);
-    if (lastAnswers.get(key) !== text) record({ channel: "answer", body });
+    if (lastAnswers.get(key) !== text) sink.add({ channel: "answer", body });
     lastAnswers.set(key, text);
   }
 
@@ -55,16 +64,17 @@ export function tap({ transport, files }: World, setup: Setup, record: (message:
         for (const endpoint of endpoints)
           ask("open", describeEndpoint(endpoint), () => void transport.open([endpoint]));
       },
-      start: (tickPeriodMs, deliver) => transport.start(tickPeriodMs, deliver),
+      start: (tickPeriodMs, deliver) => transport.start(tickPeriodMs, (event) => deliver(watchEvent(event, sink))),
       send: (command) => transport.send(command),
       pace: (pace) => transport.pace(pace),
       hasSubscribers: (topic) => transport.hasSubscribers(topic),
       now() {
-        const clocks = transport.now();
+        const { rosNs, steadyMs } = transport.now();
+        const clocks = { rosNs, steadyMs: toMicroseconds(steadyMs) / 1000 };
         if (hasStarted) return clocks;
         hasStarted = true;
         const parameters = toJson(setup.parameters) as Setup["parameters"];
-        record({
+        sink.add({
           channel: "start",
           body: { ...setup, parameters, rosNs: `${clocks.rosNs}`, steadyMs: clocks.steadyMs },
         });

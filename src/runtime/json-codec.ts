@@ -1,3 +1,5 @@
+import { Unread } from "./lazy-fields.js";
+
 /**
  * One value as JSON can hold it. JSON has no 64-bit integers, NaN, infinities or minus zero, and a bare text could not
  * be told from a real one, so each becomes a tagged object. Containers are left to the caller.
@@ -18,17 +20,25 @@ const TYPED_ARRAYS = new Map(
 
 /**
  * A whole message as JSON can hold it, so that `fromJson` gives it back exactly. A typed array is tagged with its type
- * and holds its bytes in base64. A real key that starts with `$` gets a second one.
+ * and holds its bytes in base64. A real key that starts with `$` gets a second one. `view` gives an object's fields.
  */
-export function toJson(value: unknown): unknown {
+export function toJson(value: unknown, view?: (value: object) => object): unknown {
   if (typeof value !== "object" || value === null) return toJsonValue(value);
-  if (Array.isArray(value)) return value.map(toJson);
+  if (Array.isArray(value)) return value.map((item) => toJson(item, view));
   if (ArrayBuffer.isView(value)) {
     const bytes = Buffer.from(value.buffer, value.byteOffset, value.byteLength);
     return { [`$${(value as Uint8Array)[Symbol.toStringTag]}`]: bytes.toString("base64") };
   }
-  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-  return Object.fromEntries(fields.map(([key, field]) => [key.startsWith("$") ? `$${key}` : key, toJson(field)]));
+  if (value instanceof Unread) return { $unread: value.id };
+  const fields = (view ? view(value) : value) as Record<string, unknown>;
+  const json: Record<string, unknown> = {};
+  for (const key of Object.keys(fields)) {
+    if (fields[key] === undefined) continue;
+    const field = toJson(fields[key], view);
+    if (key === "__proto__") Object.defineProperty(json, key, { value: field, enumerable: true });
+    else json[key.startsWith("$") ? `$${key}` : key] = field;
+  }
+  return json;
 }
 
 /** The inverse of `toJson`. Throws on a tag that it does not know. */
@@ -43,6 +53,7 @@ export function fromJson(json: unknown): unknown {
 
 function untag(tag: string, text: string): unknown {
   if (tag === "$bigint") return BigInt(text);
+  if (tag === "$unread") return new Unread(Number(text));
   if (tag === "$number") return Number(text);
   const TypedArray = TYPED_ARRAYS.get(tag);
   if (TypedArray === undefined) throw new Error(`unknown tag ${tag}`);

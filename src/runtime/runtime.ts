@@ -62,6 +62,8 @@ export interface RuntimeOptions {
   /** Beyond the standard ones. */
   readonly parts?: readonly PartFactory[];
   readonly observers: readonly Observer[];
+  /** Called once the observers have heard all of a step. It may not throw. */
+  readonly afterStep?: (runtime: Runtime) => void;
   /** Leaves out the topics on which the node tells of itself, for a search that makes thousands of runs. */
   readonly withoutReports?: boolean;
   /** For the parameter `state_file`. A replay needs none. */
@@ -154,6 +156,7 @@ export class Runtime implements Core {
       this.emit({ kind: "exit", code: exitCode });
     }
     this.#notifyObservers();
+    this.#options.afterStep?.(this);
   }
 
   readonly emit = (payload: EventPayload): void => {

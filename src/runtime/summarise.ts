@@ -1,4 +1,5 @@
 import { toJsonValue } from "./json-codec.js";
+import { unwatched } from "./lazy-fields.js";
 
 const MAX_ITEMS = 50;
 const ITEMS_SHOWN = 3;
@@ -23,7 +24,7 @@ export function summarise(value: unknown): unknown {
     if (depth > MAX_DEPTH || parts > MAX_PARTS) return { summary: "too large to show" };
     if (!Array.isArray(part) && !ArrayBuffer.isView(part)) {
       const fields = (keys: readonly string[]): object =>
-        Object.fromEntries(keys.map((key) => [key, walk(Reflect.get(part, key), depth + 1)]));
+        Object.fromEntries(keys.map((key) => [key, walk(Reflect.get(unwatched(part), key), depth + 1)]));
       let huge = hugeObjects.get(part);
       if (huge === undefined) {
         const keys = Object.keys(part);

@@ -11,7 +11,7 @@ import { Runtime } from "../../src/runtime/runtime.js";
 import { aborts, poseAt, scriptedNav2 } from "../nav2/navigator/scripted-nav2.js";
 import { replanning, TREES } from "../nav2/navigator/trees.js";
 import { document, serve } from "../runtime/harness.js";
-import { commands, damage, recordFor, recordNode, scratch } from "./support.js";
+import { chunksOf, commands, damage, recordFor, recordNode, scratch } from "./support.js";
 
 const { replay, why, stats } = commands;
 const MISSION = '<Fallback><Work order="1"/><Sequence><Say text="plan B"/><Drive/></Sequence></Fallback>';
@@ -184,25 +184,46 @@ describe("plugins", () => {
 });
 
 describe("a file that is not whole", () => {
+  /** Four chunks, of a second each. */
+  async function recordChunks() {
+    vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+    const node = await recordNode(FOREVER);
+    for (let second = 0; second < 4; second++) {
+      vi.advanceTimersByTime(second && 400);
+      await node.advance(1000);
+    }
+    const file = await node.shutDown();
+    vi.useRealTimers();
+    return { file, bytes: readFileSync(file), chunks: await chunksOf(file) };
+  }
+
   it("replays up to its last complete chunk wherever it is cut off", async () => {
-    const bytes = readFileSync(await recordFor(90_000, FOREVER));
+    const { bytes, chunks } = await recordChunks();
     const { write } = scratch();
-    for (const share of [0.4, 0.65, 0.9]) {
-      const result = await replay.json(write("cut.mcap", bytes.subarray(0, bytes.length * share)));
-      expect(result).toMatchObject({ ok: true, reachedExit: false });
-      expect(result.seconds).toBeGreaterThan(90 * share - 35);
+    for (const second of [1, 2, 3]) {
+      const result = await replay.json(write("cut.mcap", bytes.subarray(0, chunks[second].dataEnd - 1)));
+      expect(result).toMatchObject({ ok: true, reachedExit: false, seconds: second });
     }
   });
 
   it("stops at a damaged chunk", async () => {
-    const file = await recordFor(60_000, FOREVER);
-    damage(file, (bytes) => void bytes.write("tock", bytes.lastIndexOf('{"kind":"tick"}') + 9));
+    const { file, chunks } = await recordChunks();
+    damage(file, (bytes) => void bytes.write("tock", chunks[2].dataEnd - 20));
     const { code, text } = await replay(file);
-    expect([code, text]).toEqual([2, expect.stringMatching(/No difference.*cannot be replayed: .*damaged.*CRC/s)]);
+    expect([code, text]).toEqual([2, expect.stringMatching(/No difference.* 2.0 s.*cannot be replayed: .*damaged/s)]);
+  });
+
+  it.each([1, 3])("is damaged, and shows no difference, if chunk %i is gone without a trace", async (index) => {
+    const { file, chunks } = await recordChunks();
+    damage(file, (bytes) => Buffer.concat([bytes.subarray(0, chunks[index].start), bytes.subarray(chunks[index].end)]));
+    const gap = expect.stringMatching(/is damaged .*are missing/);
+    expect(await replay.json(file)).toMatchObject({ ok: false, difference: null, seconds: index, gap });
   });
 
   it("stops at a missing part", async () => {
-    const file = await recordFor(15_000, FOREVER, { parameters: { record_max_mb: 0.5 } });
+    const node = await recordNode(FOREVER, { parameters: { record_max_mb: 0.5 } });
+    for (let part = 0; part < 2; part++) node.nextPart();
+    const file = await node.shutDown();
     rmSync(file.replace(".mcap", ".part0002.mcap"));
     expect(await replay.json(file)).toMatchObject({ ok: false, difference: null, gap: "part 2 is missing" });
   });
@@ -216,14 +237,14 @@ describe.each([
 ])("$name rejects", ({ command }) => {
   it("a newer format, as a file or in a folder", async () => {
     const file = await recordFor(20, FOREVER);
-    damage(file, (bytes) => void bytes.write("2", bytes.indexOf("format") + "format".length + 4));
-    await expect(command(file)).rejects.toThrow(/has format 2, and this release reads up to format 1\. Use bt-bridge/);
-    await expect(command(join(file, ".."))).rejects.toThrow("has format 2");
+    damage(file, (bytes) => void bytes.write("3", bytes.indexOf("format") + "format".length + 4));
+    await expect(command(file)).rejects.toThrow(/has format 3, and this release reads up to format 2\. Use bt-bridge/);
+    await expect(command(join(file, ".."))).rejects.toThrow("has format 3");
   });
 
   it.each([
-    { says: "ends before its first step", change: (bytes) => bytes.subarray(0, 2000) },
-    { says: "is damaged", change: (bytes) => void bytes.write("tock", bytes.indexOf('{"kind":"tick"}') + 9) },
+    { says: "ends before its first step", change: (bytes) => bytes.subarray(0, 1000) },
+    { says: "is damaged", change: (bytes) => void bytes.write("tock", 1000) },
   ])("a file that $says, and so has nothing to read", async ({ says, change }) => {
     const file = await recordFor(20, FOREVER);
     damage(file, change);

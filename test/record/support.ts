@@ -1,7 +1,9 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { McapIndexedReader, TempBuffer } from "@mcap/core";
 import { onTestFinished, vi } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { nodeParametersSchema } from "../../src/app/node-parameters.js";
@@ -12,6 +14,7 @@ import { stats } from "../../src/cli/commands/stats.js";
 import { why } from "../../src/cli/commands/why.js";
 import { findRecordings } from "../../src/record/find-recordings.js";
 import { readRecording } from "../../src/record/read-recording.js";
+import { decompressHandlers } from "../../src/record/zstd.js";
 import { document } from "../runtime/harness.js";
 
 // These tests write and read real files, which takes long on a busy machine.
@@ -61,6 +64,8 @@ export async function recordNode(body, options = {}) {
     await recording.close();
     throw error;
   });
+  const noise = (bytes) =>
+    runtime.step({ kind: "message", topic: "/noise", message: { data: randomBytes(bytes).toString("base64") } });
   return {
     ...{ graph, runtime, record, tree, files, said },
     send: (topic, json) =>
@@ -73,6 +78,10 @@ export async function recordNode(body, options = {}) {
         await setImmediate();
       }
     },
+    /** Records a message of this many bytes that do not compress, and that nothing listens to. */
+    noise,
+    /** Ends the current part, with a tenth of `record_max_mb` of noise. */
+    nextPart: () => noise(runtime.parameters.record_max_mb * 1e5),
     async shutDown() {
       runtime.step({ kind: "shutdown", cause: "SIGINT.", exitCode: 0 });
       graph.advance(3100);
@@ -106,6 +115,19 @@ export async function entriesOf(place) {
 export function damage(file, change) {
   const bytes = readFileSync(file);
   writeFileSync(file, change(bytes) ?? bytes);
+}
+
+/** Where each chunk of a closed file lies, with its message indexes. */
+export async function chunksOf(file) {
+  return (await indexed(file)).chunkIndexes.map(({ chunkStartOffset, chunkLength, messageIndexLength }) => ({
+    start: Number(chunkStartOffset),
+    dataEnd: Number(chunkStartOffset + chunkLength),
+    end: Number(chunkStartOffset + chunkLength + messageIndexLength),
+  }));
+}
+
+export function indexed(file) {
+  return McapIndexedReader.Initialize({ readable: new TempBuffer(readFileSync(file)), decompressHandlers });
 }
 
 function printing(command) {

@@ -13,7 +13,7 @@ from mcap.stream_reader import StreamReader
 
 def stream(file):
     """Works on a file that was never closed, too."""
-    validators, channels, counts, header = {}, {}, Counter(), {}
+    validators, channels, counts, header, steps = {}, {}, Counter(), {}, 0
     try:
         for record in StreamReader(file, validate_crcs=True).records:
             if isinstance(record, Metadata):
@@ -24,15 +24,17 @@ def stream(file):
                 channels[record.id] = record
             elif isinstance(record, Message):
                 channel = channels[record.channel_id]
-                validators[channel.schema_id].validate(json.loads(record.data))
+                body = json.loads(record.data)
+                validators[channel.schema_id].validate(body)
+                steps += len(body.get("kinds", ""))
                 counts[channel.topic] += 1
     except McapError:
-        return header, counts, False
-    return header, counts, True
+        return header, counts, steps, False
+    return header, counts, steps, True
 
 
 with open(sys.argv[1], "rb") as file:
-    header, streamed, is_closed = stream(file)
+    header, streamed, steps, is_closed = stream(file)
     indexed = statistics = None
     if is_closed:
         file.seek(0)
@@ -41,4 +43,5 @@ with open(sys.argv[1], "rb") as file:
         summary = reader.get_summary()
         counts = summary.statistics.channel_message_counts
         statistics = {summary.channels[key].topic: count for key, count in counts.items() if count}
-print(json.dumps({"format": header["format"], "streamed": streamed, "indexed": indexed, "statistics": statistics}))
+found = {"streamed": streamed, "steps": steps, "indexed": indexed, "statistics": statistics}
+print(json.dumps({"format": header["format"], **found}))

@@ -61,8 +61,8 @@ describe.concurrent("a run on real ROS replays with no difference", { timeout: 1
 
     skip(!hasMcap, "Python lacks mcap or jsonschema");
     const read = await run(rig, "python3", "-B", READER, replayed.recording);
-    expect(read).toMatchObject({ code: 0, format: "1", indexed: read.streamed, statistics: read.streamed });
-    expect(read.streamed["/bt_bridge/input"]).toBe(replayed.inputs);
+    expect(read).toMatchObject({ code: 0, format: "2", indexed: read.streamed, statistics: read.streamed });
+    expect(read.steps).toBe(replayed.inputs);
   });
 
   it("through a server's death and restart, and a refused cancel at exit", async ({ rig }) => {
@@ -128,7 +128,7 @@ describe.concurrent("a run on real ROS replays with no difference", { timeout: 1
 
     skip(!hasMcap, "Python lacks mcap or jsonschema");
     const read = await run(rig, "python3", "-B", READER, replayed.recording);
-    expect([read.indexed, read.streamed["/bt_bridge/input"]]).toEqual([null, replayed.inputs]);
+    expect([read.indexed, read.steps]).toEqual([null, replayed.inputs]);
   });
 
   it("up to where the disk refused it, and the robot arrives all the same", async ({ rig }) => {

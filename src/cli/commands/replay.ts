@@ -33,6 +33,11 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
       `The recorded tree did not use ${result.unrecorded.join(", ")}, so the replay heard nothing from there.`,
     );
   }
+  if (result.unrecordedFields.length > 0) {
+    notes.push(
+      `The recorded node did not read ${result.unrecordedFields.join(", ")} there, so the replay found no value.`,
+    );
+  }
   const code = result.difference ? 1 : result.gap === null ? 0 : 2;
   if (options.json) console.log(JSON.stringify({ v: 1, ok: code === 0, recording: file, ...result, notes }));
   else printLines([...describeResult(file, result, isEdited), ...notes]);
