@@ -76,7 +76,8 @@ describe("a port that does nothing", () => {
 });
 
 describe("an action in the handler of a TryCatch", () => {
-  const models = declare(`${add("name: a")}\nCount: { kind: action, type: lab/action/Count, name: count }`).leaves;
+  const COUNT = "Count: { kind: action, type: lab/action/Count, name: count }";
+  const models = declare(`${add("name: a")}\n${COUNT}`).leaves;
 
   it.each([
     ['catch_on_halt="true"', "<Add/><Count/>", ["2 warning action-on-halt"]],
@@ -87,6 +88,14 @@ describe("an action in the handler of a TryCatch", () => {
   ])("with %s and %s gives %j", (attribute, children, expected) => {
     const xml = documentOf(`<TryCatch ${attribute}>${children}</TryCatch>`, tree("Sub", "\n<Count/>"));
     expect(said(loadSpec(xml, { models }).diagnostics)).toEqual(expected);
+  });
+
+  it("is named in the log on a halt, and sends nothing", () => {
+    const handled = '<TryCatch catch_on_halt="true"><Sleep msec="900"/><Count/></TryCatch>';
+    const node = startDeclared(COUNT, `<Timeout msec="100">${handled}</Timeout>`);
+    ending(node);
+    expect(node.logs("warn")).toContainEqual(expect.stringContaining("Count: its goal for /count is not sent"));
+    expect(node.commands("sendGoal")).toEqual([]);
   });
 });
 

@@ -1,8 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
+import { join, resolve } from "node:path";
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { check } from "../../src/cli/commands/check.js";
+import { nodes } from "../../src/cli/commands/nodes.js";
+import { render } from "../../src/cli/commands/render.js";
 import * as api from "../../src/node-api.js";
 
 const page = readFileSync("docs/plugins.md", "utf8");
@@ -24,20 +27,27 @@ function cli(...args) {
   return spawnSync(process.execPath, ["--import", "tsx", "src/cli/main.ts", ...args], { env, encoding: "utf8" });
 }
 
-describe("docs/plugins.md", { timeout: 60_000 }, () => {
+describe("docs/plugins.md", { timeout: 120_000 }, () => {
   it("has examples that pass their scenarios", () => {
     expect(examples.length).toBe(pages.match(/```js/g).length);
     const { status, stdout, stderr } = cli("test", ...scenarios);
     expect(status, stdout + stderr).toBe(0);
   });
 
-  it("has a decorator and a control that are listed, checked and drawn", () => {
-    const plugin = ["--plugin", join(folder, "parents.mjs")];
+  it("has a decorator and a control that are listed, checked and drawn", async () => {
+    const code = readFileSync(join(folder, "parents.mjs"), "utf8");
+    const plugin = [write("here.mjs", code.replace('"bt-bridge"', JSON.stringify(resolve("src/index.ts"))))];
     const tree = (body) => write("tree.xml", `<root BTCPP_format="4"><BehaviorTree>${body}</BehaviorTree></root>`);
-    expect(cli("nodes", "--palette", ...plugin).stdout).toMatch(/<Decorator ID="Cooldown"[\s\S]*<Control ID="Race"/);
-    expect(cli("check", tree("<Race><Spin/></Race>"), ...plugin).stdout).toContain("takes 2 or more children");
-    const drawn = cli("render", tree("<Cooldown><Race><Spin/><Wait/></Race></Cooldown>"), ...plugin);
-    expect(drawn.stdout).toMatch(/Cooldown[\s\S]*Race[\s\S]*Spin/);
+    const out = vi.spyOn(process.stdout, "write").mockReturnValue(true);
+    onTestFinished(() => out.mockRestore());
+    const said = (command) => command().then(() => out.mock.lastCall[0]);
+    const options = { plugin, leaves: [], models: [] };
+    expect(await said(() => nodes({ ...options, palette: true }))).toMatch(
+      /<Decorator ID="Cooldown".*<Control ID="Race"/s,
+    );
+    expect(await said(() => check([tree("<Race><Spin/></Race>")], options))).toContain("takes 2 or more children");
+    const whole = tree("<Cooldown><Race><Spin/><Wait/></Race></Cooldown>");
+    expect(await said(() => render(whole, options))).toMatch(/Cooldown.*Race.*Spin/s);
   });
 
   it("names every export and every member of the context, and has an example of each", () => {

@@ -16,7 +16,9 @@ export default defineAsyncLeaf({
   run: async ({ url }, { signal }) => ({ order: await (await fetch(url, { signal })).json() }),
 });`;
 
-it("an async leaf asks an HTTP server, a halt hangs up, and a replay asks nothing", async ({ rig }) => {
+it("an async leaf asks an HTTP server, a halt hangs up, and neither a replay nor its test asks again", async ({
+  rig,
+}) => {
   const seen = [];
   const server = createServer((request, response) => {
     seen.push(request.url);
@@ -43,5 +45,13 @@ it("an async leaf asks an HTTP server, a halt hangs up, and a replay asks nothin
   const replay = rig.own(new Child(process.execPath, [MAIN, "replay", record, "--plugin", plugin, "--json"], rig.env));
   expect(await replay.exited, replay.stdout + replay.stderr).toBe(0);
   expect(JSON.parse(replay.stdout)).toMatchObject({ difference: null, reachedExit: true, unrecorded: [] });
+  const scenario = join(rig.folder, "run.yaml");
+  for (const command of [
+    ["extract", record, "--plugin", plugin, "-o", scenario],
+    ["verify", scenario, "--faults", "1"],
+  ]) {
+    const child = rig.own(new Child(process.execPath, [MAIN, ...command], rig.env));
+    expect(await child.exited, child.stdout + child.stderr).toBe(0);
+  }
   expect(seen.toSorted()).toEqual(["/bad", "/never", "/next", "hung up"]);
 });

@@ -55,11 +55,12 @@ describe.concurrent("a program that starts the node beside its own rclnodejs nod
 
   it("is told why a start failed, and can start again", async ({ rig }) => {
     rig.file("typo.xml", document("<AlwaysSucess/>"));
-    rig.file("good.xml", document("<AlwaysSuccess/>"));
+    rig.file("good.xml", document('<ScriptCondition code="dock.x + speeds[1] == 3.5"/>'));
     const code = `
       import { startNode } from "bt-bridge";
       await startNode({ tree: "typo.xml" }).catch(({ message }) => console.log(message));
-      const node = await startNode({ tree: "good.xml", parameters: { on_finish: "exit" } });
+      const blackboard = { dock: { x: 1 }, speeds: [1, 2.5] };
+      const node = await startNode({ tree: "good.xml", parameters: { on_finish: "exit", blackboard } });
       console.log("code", await node.exited);`;
     const program = startProgram(rig, code);
     expect(await program.exited).toBe(0);

@@ -16,6 +16,9 @@ it("reads YAML and JSON in order, with every digit of an id", () => {
 
 it.each([
   ["- a", "0:1:1", "write each key, a colon and its value"],
+  ["places:\n\u00a0\u00a0shelf: 3;4", "0:2:1", "no-break space"],
+  ["```yaml\na: 1\n```", "0:1:1", "Markdown"],
+  ['// places\n{"a": 1}', "0:1:1", "comment with #"],
   ["a: 1\na: 2", "0:2:1", "given twice"],
   ["/**:\n  ros__parameters:\n    a: 1", "0:1:1", "--params-file"],
 ])("refuses %j with its place and its fix", (text, place, fix) => {

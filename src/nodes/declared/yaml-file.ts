@@ -9,6 +9,12 @@ import { mistakesOf, type YamlPath, type YamlPlace } from "./yaml-schema.js";
 const MAX_ALIAS_USES = 10_000;
 const QUOTE_IT = 'check the indentation, and put quotes round a value that holds ": " or [ ], or starts with ! or {';
 const RETYPE_SPACE = "there is a no-break space here, as in text from a web page: type a plain one";
+/** What comes along when text is copied from elsewhere, each with its fix. */
+const PASTED = [
+  [/\u00a0/, RETYPE_SPACE],
+  [/^```/, "remove the lines of ```, which are Markdown"],
+  [/^\/\//, "start a comment with #"],
+] as const;
 const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "indent with spaces",
   DUPLICATE_KEY: "remove or rename one of the two",
@@ -33,10 +39,16 @@ export class YamlFile {
     const fatal = problems.find(({ code }) => code !== "DUPLICATE_KEY");
     for (const { code, message, pos } of fatal ? [fatal] : problems) {
       const said = code === "DUPLICATE_KEY" ? "this key is given twice" : message.replace(/; please use .*/, "");
-      const hasOddSpace = text.slice(pos[0], pos[1] + 1).includes("\u00a0");
-      this.#addSyntaxError(pos[0], said, hasOddSpace ? RETYPE_SPACE : (SYNTAX_FIXES[code] ?? QUOTE_IT));
+      const wrong = text.slice(pos[0], pos[1] + 1);
+      const fix = PASTED.find(([sign]) => sign.test(wrong))?.[1] ?? SYNTAX_FIXES[code] ?? QUOTE_IT;
+      this.#addSyntaxError(pos[0], said, fix);
     }
     visit(this.#document, {
+      Pair: (_, { key }) => {
+        // Such a line is valid YAML, in which the key belongs to the top of the file.
+        if (fatal || !isScalar(key) || !key.range || text[key.range[0]] !== "\u00a0") return;
+        this.#addSyntaxError(key.range[0], "this line is not indented with spaces", RETYPE_SPACE);
+      },
       Scalar: (_, { tag, range }) => {
         // YAML takes the "!" of "! pressed" for a tag and drops it, which would turn a condition round.
         if (tag !== "!" || fatal) return;
