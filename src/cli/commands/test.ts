@@ -9,7 +9,7 @@ import type { ScenarioResult } from "../../testing/scenario/judge-scenario.js";
 import type { TreeActivity } from "../../testing/scenario/witness.js";
 import { printable } from "../../xml/diagnostic.js";
 import { printLines } from "../print-lines.js";
-import { isScenarioFile } from "../scenario-paths.js";
+import { isScenarioFile, requireReportFile } from "../scenario-paths.js";
 
 type Test = () => ScenarioResult;
 
@@ -27,6 +27,7 @@ export async function test(files: string[], options: TestOptions): Promise<numbe
   if (output !== undefined && !(options.coverage && /\.svg$/i.test(output))) {
     throw new UserError("-o takes the drawing of the coverage, as in --coverage -o tree.svg");
   }
+  if (options.junit !== undefined) requireReportFile(options.junit);
   const tests: Test[][] = [];
   for (const file of files) tests.push(await readTests(file));
   const counts = { passed: 0, failed: 0, recorded: 0 };

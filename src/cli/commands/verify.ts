@@ -14,7 +14,7 @@ import { type Progress, search } from "../../testing/verify/search.js";
 import { judgeSearch, tellVerdict, type Verdict } from "../../testing/verify/verdict.js";
 import { formatDiagnostic, printable } from "../../xml/diagnostic.js";
 import { printLines } from "../print-lines.js";
-import { requireNewFile, requireScenarioFile } from "../scenario-paths.js";
+import { requireNewFile, requireReportFile, requireScenarioFile } from "../scenario-paths.js";
 
 interface VerifyOptions {
   readonly faults: number;
@@ -36,6 +36,7 @@ const LOOKS: Readonly<Record<Verdict["result"], { readonly label: string; readon
 export async function verify(names: string[], options: VerifyOptions): Promise<number> {
   const { output } = options;
   if (output !== undefined) requireNewFile(output, names);
+  if (options.junit !== undefined) requireReportFile(options.junit);
   const files: ScenarioFile[] = [];
   for (const name of names) files.push(await openScenarioFile(requireScenarioFile(name)));
   for (const file of files) for (const scenario of file.scenarios) refuseStrayNames(file, scenario);
