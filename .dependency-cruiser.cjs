@@ -16,6 +16,7 @@ const IMPORTS = {
   guardian: ["runtime"],
   history: ["runtime", "render"],
   record: ["history"],
+  explain: ["record"],
   monitor: ["history"],
   testing: ["history", "adapters/memory"],
   editor: ["testing"],

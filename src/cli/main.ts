@@ -148,8 +148,9 @@ function defineProgram(rosArguments: readonly string[]): Command {
   program
     .command("why <recording>")
     .description("explain the latest run in a recording, or in a folder of them")
-    .option("--run <id>", "explain this run")
-    .addOption(new Option("--at <time>", "explain the run at this ROS time, time of day or date").conflicts("run"))
+    .option("--run <id>", "explain this run; the start of a long id is enough")
+    .addOption(new Option("--at <time>", "explain the moment at this ROS time, time of day or date").conflicts("run"))
+    .addOption(new Option("--list", "list every run, with its time and outcome").conflicts(["run", "at"]))
     .option("--json", "print one JSON object")
     .action(async (recording, options) => {
       process.exitCode = await (await import("./commands/why.js")).why(recording, options);

@@ -73,7 +73,7 @@ export class FailureCauses<Node extends CauseNode<Node>> {
   }
 
   /** Takes up a failure of `node` from before a restart, which started at `origin`. */
-  restore(node: Node, origin: Node, code: string | undefined): void {
+  restore(node: Node, origin: Node, code: string): void {
     Object.assign(this.#traceOf(node), { origin, weight: weigh(origin, code), endedAt: ++this.#changes });
   }
 
@@ -117,8 +117,8 @@ function countsSince({ origin, endedAt, isFailing }: Trace<unknown>, since: numb
   return origin !== undefined && (endedAt > since || isFailing);
 }
 
-function weigh({ kind }: { readonly kind: NodeKind }, code: string | undefined): number {
-  if (code === undefined) return NO_REASON;
+function weigh({ id, kind, children }: CauseNode<unknown>, code = UNEXPLAINED): number {
+  if (code === UNEXPLAINED && (children.length > 0 || id === "AlwaysFailure")) return NO_REASON;
   if (kind === "condition" || code === "CONDITION_FALSE") return CONDITION;
   return code === "NO_POSE" ? NO_POSE : ACTION;
 }

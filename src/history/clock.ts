@@ -3,14 +3,19 @@ import type { History } from "./history.js";
 /** No simulator's clock gets this far, so a later ROS time is the system's. */
 const SYSTEM_TIME_FROM_S = 1e9;
 
-/** Follows ROS time. It gives the date too where it is the system's, since that may be set after the node starts. */
+/** The date of the next event. ROS time gives it where it is the system's, which may be set after the node starts. */
+export function dateOf(history: History, stamp: number, wallMs: number | undefined): number {
+  if (stamp > SYSTEM_TIME_FROM_S) return stamp * 1000;
+  return wallMs ?? history.dateMs + Math.max(0, stamp - history.stamp) * 1000;
+}
+
 export function followClock(history: History, stamp: number, wallMs: number | undefined): void {
   const aheadS = stamp - history.stamp;
+  history.dateMs = dateOf(history, stamp, wallMs);
   // Simulated time is 0 until it is first heard.
   if (history.stamp === 0 && history.timeS === 0 && !history.gap) history.firstS = stamp;
   if (aheadS > 0) history.timeS = history.timeS === history.stamp ? stamp : history.timeS + aheadS;
   history.stamp = stamp;
-  history.dateMs = stamp > SYSTEM_TIME_FROM_S ? stamp * 1000 : (wallMs ?? history.dateMs + Math.max(0, aheadS) * 1000);
 }
 
 /** Moves on to a moment between two events. */

@@ -56,7 +56,7 @@ class RecordedCauses {
       this.#causes = new FailureCauses();
       this.#reasons.clear();
     }
-    if (event.kind === "failure" && event.code !== UNEXPLAINED) {
+    if (event.kind === "failure" && (event.code !== UNEXPLAINED || !event.isCondition)) {
       this.#reasons.set(event.uid, { node: event.node, code: event.code, message: event.message });
       this.#fresh.add(event.uid);
     }

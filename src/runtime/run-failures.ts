@@ -1,4 +1,4 @@
-import { FailureCauses, failureAt, UNEXPLAINED } from "../engine/failure-cause.js";
+import { FailureCauses, failureAt } from "../engine/failure-cause.js";
 import type { NodeState } from "../engine/status.js";
 import type { Reason, TreeNode } from "../engine/tree-node.js";
 import { RecentMap } from "../ros/recent-map.js";
@@ -79,7 +79,7 @@ export class RunFailures {
     for (const { uid, ...cause } of causes) {
       const [node, origin] = [nodes[uid - 1], find(cause)];
       if (node === undefined || origin === undefined) continue;
-      this.#causes.restore(node, origin, cause.code === UNEXPLAINED ? undefined : cause.code);
+      this.#causes.restore(node, origin, cause.code);
       this.#restored.set(origin, cause);
     }
   }

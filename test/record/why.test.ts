@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
-import { formatDate } from "../../src/record/runs.js";
+import { formatDate } from "../../src/explain/parse-time.js";
 import { serve } from "../runtime/harness.js";
 import { commands, damage, recordFor, recordNode, scratch } from "./support.js";
 

@@ -5,11 +5,11 @@ import type { NodeParameters } from "../../app/node-parameters.js";
 import { openScenarioFile } from "../../app/scenario-file.js";
 import { startReplay } from "../../app/start-replay.js";
 import { UserError } from "../../app/user-error.js";
+import { chooseRun } from "../../explain/list-runs.js";
 import { toPose2D } from "../../geometry/pose.js";
 import { tfBuffer } from "../../geometry/tf-buffer.js";
 import { findRecordings } from "../../record/find-recordings.js";
 import { replayRecording } from "../../record/replay.js";
-import { chooseRun } from "../../record/runs.js";
 import type { Runtime } from "../../runtime/runtime.js";
 import { type PoseReader, RecordedRun } from "../../testing/extract/recorded-run.js";
 import { shorten } from "../../testing/extract/shorten.js";
@@ -42,7 +42,8 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   requireNewFile(output, [place]);
   const { chosen } = await chooseRun(await findRecordings([place]), options);
   const [{ file, header }] = chosen.recording;
-  const run = new RecordedRun(chosen, readPose);
+  const { id } = chosen.run;
+  const run = new RecordedRun({ id, startStamp: chosen.asked.stamp }, readPose);
   const notes: string[] = [];
   let replayed: { runtime: Runtime; parameters: NodeParameters; files: TreeFiles } | undefined;
   const { difference, gap } = await replayRecording(chosen.recording, {
@@ -59,7 +60,7 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
     const why = difference
       ? `it does not replay. See "bt-bridge replay ${file}"`
       : (gap ?? "it ended before its first tick");
-    throw new UserError([`run ${chosen.id} cannot be extracted: ${why}`, ...notes].join("\n"));
+    throw new UserError([`run ${id} cannot be extracted: ${why}`, ...notes].join("\n"));
   }
   if (gap && !run.isOver) notes.push(`The rest of the run is not in the recording: ${gap}.`);
 
@@ -82,7 +83,7 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   if (!isShipped && !existsSync(treeFile))
     notes.push(`${treeFile} is not on this computer, so the test holds its text.`);
   const whole: ScenarioText = {
-    name: `run ${chosen.id} of ${basename(file)}`,
+    name: `run ${id} of ${basename(file)}`,
     tree: isShipped ? basename(treeFile) : existsSync(treeFile) ? reference(treeFile) : files.read(treeFile),
     leaves: parameters.leaves.map(reference),
     plugins: plugin.map((path) => relative(folder, path)),
@@ -93,10 +94,7 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   const write = (scenario: ScenarioText): void =>
     writeText(
       output,
-      writeScenario(scenario, [
-        `Extracted by bt-bridge from run ${chosen.id} of ${basename(file)}.`,
-        ...new Set(notes),
-      ]),
+      writeScenario(scenario, [`Extracted by bt-bridge from run ${id} of ${basename(file)}.`, ...new Set(notes)]),
     );
 
   // What is tried is what a user's `test` would read, and it stays on the disk should the rest fail.
@@ -112,7 +110,7 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   const result = judgeScenario(yaml, scenarios[0] as Scenario, play(scenarios[0] as Scenario));
   const verdict = result.ok ? "It passes." : "It does not pass, since a scenario cannot play all that happened:";
   printLines([
-    `Wrote run ${chosen.id} as the test ${output}. ${verdict}`,
+    `Wrote run ${id} as the test ${output}. ${verdict}`,
     ...result.notes.flatMap((note) => note.split("\n")).map((line) => `  ${line}`),
     ...new Set(notes),
     "It keeps only the fields and the changes that made a difference to this run.",

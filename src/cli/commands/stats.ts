@@ -1,14 +1,16 @@
-import { type Alternative, type FallbackStats, readStats } from "../../record/fallback-stats.js";
+import { type Alternative, type FallbackStats, readStats } from "../../explain/fallback-stats.js";
 import { findRecordings } from "../../record/find-recordings.js";
 import { RecordingError } from "../../record/recording-error.js";
+import { drawTable } from "../draw-table.js";
 import { printLines } from "../print-lines.js";
+import { showProgress } from "../progress.js";
 
 const HEADINGS = ["Alternative", "Tries", "Halted", "Success", "Mean time"];
 
 /** Prints how each Fallback's alternatives have fared, over files and folders of recordings. */
 export async function stats(places: readonly string[], options: { readonly json?: boolean } = {}): Promise<number> {
   const recordings = await findRecordings(places);
-  const { runs, gaps, fallbacks } = await readStats(recordings);
+  const { runs, gaps, fallbacks } = await readStats(recordings, showProgress());
   if (runs === 0 && fallbacks.length === 0 && gaps.length > 0) throw new RecordingError(gaps.join("; "));
   if (options.json) {
     console.log(JSON.stringify({ v: 1, recordings: recordings.length, runs, gaps, fallbacks }));
@@ -23,11 +25,7 @@ export async function stats(places: readonly string[], options: { readonly json?
 }
 
 function describeFallback(fallback: FallbackStats): string[] {
-  const rows = [HEADINGS, ...fallback.alternatives.map(cells)];
-  const widths = HEADINGS.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const table = rows.map((row) =>
-    row.map((cell, column) => cell[column === 0 ? "padEnd" : "padStart"](widths[column] ?? 0)).join("  "),
-  );
+  const table = drawTable([HEADINGS, ...fallback.alternatives.map(cells)], [1, 2, 3, 4]);
   const lines = [...table, describeSaving(fallback), ...describeOrder(fallback)];
   return ["", `${fallback.node} in ${fallback.tree}`, ...lines.map((line) => `  ${line}`)];
 }

@@ -1,5 +1,6 @@
-import { descendants } from "../../render/drawn-node.js";
-import { type Standing, standingAfter } from "../../render/standing.js";
+import { applyEvent } from "../../history/apply-event.js";
+import { createHistory, type NodeRecord } from "../../history/history.js";
+import type { Standing } from "../../render/standing.js";
 import type { NodeOutline, RuntimeEvent } from "../../runtime/events.js";
 
 export interface Score {
@@ -10,50 +11,37 @@ export interface Score {
   readonly code: string | undefined;
 }
 
-interface Tally {
-  standing: Standing;
-  seconds: number;
-  sinceSec: number;
-  code: string | undefined;
-}
-
-/** How each node has fared. Unlike the tree, it remembers a result after the node is reset. */
+/** How each node has fared, with its time added up over its tries. */
 export class Scoreboard {
-  root: NodeOutline | undefined;
-  readonly #tallies = new Map<number, Tally>();
-  #nowSec = 0;
+  readonly #history = createHistory();
+  readonly #spentS = new Map<number, number>();
+
+  get root(): NodeOutline | undefined {
+    return this.#history.tree?.root;
+  }
 
   get leaves(): NodeOutline[] {
-    return this.root ? descendants(this.root).filter(({ children }) => children.length === 0) : [];
+    return this.#history.nodes.flatMap(({ outline, children }) => (children.length === 0 ? outline : []));
   }
 
   score(uid: number): Score {
-    const { standing, seconds, sinceSec, code } = this.#tally(uid);
+    const { standing, startS, failure } = this.#history.nodes[uid - 1] as NodeRecord;
     return {
       standing,
-      seconds: seconds + (standing === "running" ? this.#nowSec - sinceSec : 0),
-      code: standing === "failed" ? code : undefined,
+      seconds: (this.#spentS.get(uid) ?? 0) + (standing === "running" ? this.#history.timeS - startS : 0),
+      code: standing === "failed" ? failure?.code : undefined,
     };
   }
 
   /** Gives the nodes whose standing this event has changed, in order. */
   observe(event: RuntimeEvent): { readonly uid: number; readonly standing: Standing }[] {
-    this.#nowSec = event.stamp;
-    if (event.kind === "tree") this.root = event.root;
-    if (event.kind === "failure") this.#tally(event.uid).code = event.code;
-    if (event.kind !== "changes") return [];
-    return event.changes.flatMap((change) => {
-      const tally = this.#tally(change.uid);
-      const standing = standingAfter(change);
-      if (standing === undefined || standing === tally.standing) return [];
-      Object.assign(tally, { seconds: this.score(change.uid).seconds, sinceSec: event.stamp, standing });
-      return [{ uid: change.uid, standing }];
+    const changed: { uid: number; standing: Standing }[] = [];
+    applyEvent(this.#history, event, {
+      onStanding: ({ uid, standing, startS, endS }, before) => {
+        if (before === "running") this.#spentS.set(uid, (this.#spentS.get(uid) ?? 0) + endS - startS);
+        if (standing !== before) changed.push({ uid, standing });
+      },
     });
-  }
-
-  #tally(uid: number): Tally {
-    const tally = this.#tallies.get(uid) ?? { standing: "never tried", seconds: 0, sinceSec: 0, code: undefined };
-    this.#tallies.set(uid, tally);
-    return tally;
+    return changed;
   }
 }

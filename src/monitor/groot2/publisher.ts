@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { encode } from "@msgpack/msgpack";
+import { applyEvent } from "../../history/apply-event.js";
+import { createHistory, type NodeRecord } from "../../history/history.js";
 import type { Observer, StatusChange } from "../../runtime/events.js";
 import { type Instance, instancesOf } from "./instances.js";
 import { writeTreeXml } from "./tree-xml.js";
@@ -17,27 +19,23 @@ type Part = Uint8Array | string;
 /** A request that gets the protocol's error reply. */
 class Refusal extends Error {}
 
-/** Answers Groot2's requests from the event stream, as BehaviorTree.CPP's publisher does, but with no hooks. */
+/** Answers Groot2's requests from the model of the run, as BehaviorTree.CPP's publisher does, but with no hooks. */
 export class Publisher {
   #uuid = randomBytes(16);
   #instances: Instance[] = [];
   #xml: string | undefined;
-  /** By uid, which counts from 1. */
-  #codes = new Uint8Array(1);
-  #values: Readonly<Record<string, unknown>> = {};
+  readonly #history = createHistory();
   #recordingSinceMs: number | undefined;
   #transitions: { micros: number; uid: number; code: number }[] = [];
 
   readonly observer: Observer = (event) => {
-    if (event.kind === "changes") this.#note(event.changes);
-    if (event.kind === "blackboard") this.#values = event.values;
-    if (event.kind === "runStarted") this.#codes.fill(CODES.IDLE);
+    applyEvent(this.#history, event);
+    if (event.kind === "changes") this.#record(event.changes);
     if (event.kind !== "tree") return;
     // A new id is how a client learns that it must ask for the tree again.
     this.#uuid = randomBytes(16);
     this.#instances = instancesOf(event.treeId, event.root);
     this.#xml = undefined;
-    this.#codes = new Uint8Array(this.#instances.reduce((count, { nodes }) => count + nodes.length, 1));
     this.#transitions = [];
   };
 
@@ -54,7 +52,7 @@ export class Publisher {
 
   #answer(letter: string, payload: string | undefined): Part[] {
     if (this.#instances.length === 0) throw new Refusal("no tree is loaded yet");
-    if (this.#codes.length - 1 > MAX_NODES) throw new Refusal(`Groot2's protocol holds at most ${MAX_NODES} nodes`);
+    if (this.#history.nodes.length > MAX_NODES) throw new Refusal(`Groot2's protocol holds at most ${MAX_NODES} nodes`);
     switch (letter) {
       case "T":
         this.#xml ??= writeTreeXml(this.#instances);
@@ -82,10 +80,7 @@ export class Publisher {
     }
   }
 
-  #note(changes: readonly StatusChange[]): void {
-    for (const { uid, previous, status } of changes) {
-      this.#codes[uid] = status === "IDLE" ? WAS + CODES[previous] : CODES[status];
-    }
+  #record(changes: readonly StatusChange[]): void {
     if (this.#recordingSinceMs === undefined) return;
     const micros = Math.round((performance.now() - this.#recordingSinceMs) * 1000);
     const latest = changes.map(({ uid, status }) => ({ micros, uid, code: CODES[status] }));
@@ -97,7 +92,8 @@ export class Publisher {
     const records = Buffer.alloc(3 * nodes.length);
     nodes.forEach(({ uid }, index) => {
       records.writeUInt16LE(uid, 3 * index);
-      records.writeUInt8(this.#codes[uid] ?? CODES.IDLE, 3 * index + 2);
+      const { state, previous } = this.#history.nodes[uid - 1] as NodeRecord;
+      records.writeUInt8(state === "IDLE" && previous !== "IDLE" ? WAS + CODES[previous] : CODES[state], 3 * index + 2);
     });
     return records;
   }
@@ -128,7 +124,7 @@ export class Publisher {
     const scopes = new Map(
       this.#instances.map(({ caller }) => [caller ? `${caller.path}/` : "", [] as [string, unknown][]]),
     );
-    for (const [key, value] of Object.entries(this.#values)) {
+    for (const [key, value] of Object.entries(this.#history.blackboard?.values ?? {})) {
       const prefix = key.slice(0, key.lastIndexOf("/") + 1);
       const scope = scopes.has(prefix) ? prefix : "";
       scopes.get(scope)?.push([key.slice(scope.length), value]);

@@ -1,8 +1,9 @@
 import { isSameData } from "../../engine/values.js";
-import { descendants } from "../../render/drawn-node.js";
-import { type Standing, standingAfter } from "../../render/standing.js";
+import { applyEvent } from "../../history/apply-event.js";
+import { createHistory, type HistoryListener, type NodeRecord } from "../../history/history.js";
+import type { Standing } from "../../render/standing.js";
 import type { Message } from "../../ros/message.js";
-import type { Failure, NodeOutline, RuntimeEvent, StatusChange } from "../../runtime/events.js";
+import type { Failure, NodeOutline, RuntimeEvent } from "../../runtime/events.js";
 import type { RunControl } from "../../runtime/run-control.js";
 
 export const TRAFFIC_KINDS = ["goal", "cancel", "end", "call", "publish"] as const;
@@ -50,8 +51,10 @@ export class Witness {
   readonly #values = new Map<string, unknown>();
   /** The calls and messages since anything else happened. To repeat one, as a guard does, is no new step. */
   readonly #repeated = new Set<string>();
-  #nodes: readonly NodeOutline[] = [];
-  #standings: (Standing | undefined)[] = [];
+  readonly #history = createHistory();
+  readonly #listener: HistoryListener = { onStanding: (node, before) => this.#onStanding(node, before) };
+  /** How each node that has changed in this tick stood before it. */
+  readonly #before = new Map<number, Standing | undefined>();
 
   constructor(clock: { readonly nowMs: number }) {
     this.#clock = clock;
@@ -59,15 +62,14 @@ export class Witness {
 
   /** The nodes of the latest tree that are RUNNING. */
   get running(): NodeOutline[] {
-    return this.#nodes.filter(({ uid }) => this.#standings[uid] === "running");
+    return this.#history.nodes.flatMap(({ standing, outline }) => (standing === "running" ? outline : []));
   }
 
   readonly observe = (event: RuntimeEvent): void => {
     const atMs = this.#clock.nowMs;
+    applyEvent(this.#history, event, this.#listener);
     switch (event.kind) {
       case "tree":
-        this.#nodes = descendants(event.root);
-        this.#standings = [];
         this.trees.push({ file: event.file, treeId: event.treeId, root: event.root, seen: new Map() });
         break;
       case "runStarted":
@@ -78,10 +80,10 @@ export class Witness {
         this.noteStep(event.outcome);
         break;
       case "failure":
-        this.failures.push({ ...event, atMs, name: this.#nodes[event.uid - 1]?.name ?? "" });
+        this.failures.push({ ...event, atMs, name: this.#history.nodes[event.uid - 1]?.outline.name ?? "" });
         break;
       case "changes":
-        this.#onChanges(event.changes);
+        this.#afterChanges();
         break;
       case "command":
         this.#onCommand(event);
@@ -124,21 +126,21 @@ export class Witness {
     this.#repeated.add(what);
   }
 
-  #onChanges(changes: readonly StatusChange[]): void {
+  #onStanding({ uid, standing, children }: NodeRecord, before: Standing): void {
+    if (standing === before) return;
     const { seen } = this.trees.at(-1) as TreeActivity;
-    /** The standing of each node before this tick. A leaf that has finished and started again counts as changed. */
-    const before = new Map<number, Standing | undefined>();
-    for (const change of changes) {
-      const { uid } = change;
-      const standing = standingAfter(change);
-      if (standing === undefined || standing === this.#standings[uid]) continue;
-      if (!before.has(uid)) before.set(uid, this.#nodes[uid - 1]?.children.length ? this.#standings[uid] : undefined);
-      this.#standings[uid] = standing;
-      seen.set(uid, (seen.get(uid) ?? new Set<Standing>()).add(standing));
-    }
+    // A leaf that has finished and started again counts as changed.
+    if (!this.#before.has(uid)) this.#before.set(uid, children.length > 0 ? before : undefined);
+    seen.set(uid, (seen.get(uid) ?? new Set<Standing>()).add(standing));
+  }
+
+  #afterChanges(): void {
     let what = "";
-    for (const [uid, standing] of before)
-      if (standing !== this.#standings[uid]) what += `${uid} ${this.#standings[uid]} `;
+    for (const [uid, before] of this.#before) {
+      const standing = this.#history.nodes[uid - 1]?.standing;
+      if (standing !== before) what += `${uid} ${standing} `;
+    }
+    this.#before.clear();
     if (what !== "") this.noteStep(what);
   }
 

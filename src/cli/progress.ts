@@ -1,0 +1,18 @@
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import type { OnProgress } from "../record/read-history.js";
+import { printable } from "../xml/diagnostic.js";
+
+const EVERY_MS = 2000;
+
+/** Says on stderr how far the reading of recordings has got, if it takes long. */
+export function showProgress(): OnProgress {
+  let shownMs = performance.now();
+  return (bytesRead, recording) => {
+    if (performance.now() - shownMs < EVERY_MS) return;
+    shownMs = performance.now();
+    const bytes = recording.reduce((sum, { file }) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
+    const percent = Math.min(100, Math.floor((100 * bytesRead) / bytes));
+    console.error(`Reading ${printable(basename(recording[0].file))}: ${percent}%`);
+  };
+}
