@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "../../src/adapters/rcl/connect.js";
 import { Child } from "../ros/support/child.js";
+import { until } from "../ros/support/until.js";
 import { percentile, processUsage, rounded } from "./measure.js";
 import { startPeer } from "./on-ros.js";
 
@@ -19,10 +20,6 @@ const TREES = `<root BTCPP_format="4" main_tree_to_execute="Main">
   <BehaviorTree ID="Large"><Sequence>${"<AlwaysSuccess/>".repeat(2000)}</Sequence></BehaviorTree>
 </root>`;
 const HUGE = JSON.stringify({ huge: Object.fromEntries(Array.from({ length: 100_000 }, (_, n) => [`k${n}`, n])) });
-
-async function until(read: () => unknown) {
-  for (const startMs = nowMs(); !read(); await sleep(5)) if (nowMs() - startMs > 60_000) throw new Error(`not ${read}`);
-}
 
 export async function run() {
   const folder = mkdtempSync(`${tmpdir()}/bt-bridge-`);

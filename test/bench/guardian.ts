@@ -1,7 +1,7 @@
 // The guardian on real ROS: how soon an rclpy server has the cancel after kill -9, and what the guardian costs meanwhile.
 import { setTimeout as sleep } from "node:timers/promises";
+import { Rig } from "../ros/support/bare-rig.js";
 import { guardianOf } from "../ros/support/guardian.js";
-import { Rig } from "../ros/support/rig.js";
 import { percentile, processUsage, rounded } from "./measure.js";
 
 const KILLS = 20;

@@ -1,8 +1,8 @@
 // What a node that has nothing to do costs, with its guardian, beside an rclpy node with an empty 50 Hz timer.
 import { setTimeout as sleep } from "node:timers/promises";
+import { Rig } from "../ros/support/bare-rig.js";
 import { Child } from "../ros/support/child.js";
 import { guardianOf } from "../ros/support/guardian.js";
-import { Rig } from "../ros/support/rig.js";
 import { document } from "../runtime/harness.js";
 import { percentile, processUsage, rounded } from "./measure.js";
 

@@ -1,8 +1,8 @@
 // Looks for a false alarm: ten minutes of driving with every core kept busy, and reloads of a large tree.
 import { availableParallelism, loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Rig } from "../ros/support/bare-rig.js";
 import { Child } from "../ros/support/child.js";
-import { Rig } from "../ros/support/rig.js";
 import { rounded } from "./measure.js";
 
 const MINUTES = 10;
