@@ -111,10 +111,21 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
   const originMs = graph.nowMs;
   let hasEnded = false;
   let runsToCome = changes.filter(({ run }) => run).length;
+  const tickPeriodMs = 1000 / parameters.tick_rate_hz;
+  // A pause stops the run's clock where the last tick left it, and a restart finds what the last save left.
+  const lastRestartS = Math.max(...changes.map(({ at, restart }) => (restart ? at : -Infinity)));
+  const wakeUps = changes.flatMap(({ at, pause }) =>
+    pause
+      ? graph.after(Math.max(0, at * 1000 - 2 * tickPeriodMs), () => node.stayAwakeUntil(originMs + at * 1000))
+      : [],
+  );
+  const stayAwakeForRestart = (): void => node.stayAwakeUntil(originMs + lastRestartS * 1000);
+  if (lastRestartS >= 0) stayAwakeForRestart();
   const timeline = changes.map((change, index) =>
     graph.after(Math.round(change.at * 1e6) / 1000, () => {
       world.apply(change, index);
       node.apply(hasEnded ? { blackboard: change.blackboard } : change);
+      if (change.restart) stayAwakeForRestart();
       if (change.run) runsToCome -= 1;
     }),
   );
@@ -131,14 +142,14 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
     const isDue = ({ dueMs }: RuleWatch): boolean => graph.nowMs < dueMs && dueMs <= limitMs;
     advanceWhile(limitMs - graph.nowMs, () => !broken && watches.some(isDue));
   }
-  for (const cancel of timeline) cancel();
+  for (const cancel of [...timeline, ...wakeUps]) cancel();
   checkRules(true);
 
   return {
     status: runtime.status,
     hasCrashed: runtime.isExiting,
     originMs,
-    tickPeriodMs: 1000 / parameters.tick_rate_hz,
+    tickPeriodMs,
     seconds: Math.round(endMs - (witness.startMs ?? endMs)) / 1000,
     broken,
     judged: watches.map(({ wasJudged }) => wasJudged),

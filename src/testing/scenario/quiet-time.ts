@@ -15,6 +15,8 @@ const ROUNDING_MS = 1e-3;
  * has come, the last tick changed nothing, and no node has asked for one. The rest come when the timers' would.
  */
 export class QuietTimeSkipper {
+  /** Nothing is left out before this time on the graph's clock. */
+  awakeUntilMs = -Infinity;
   readonly #graph: MemoryGraph;
   readonly #node: MemoryNode;
   readonly #runtime: () => Runtime;
@@ -70,6 +72,7 @@ export class QuietTimeSkipper {
 
   /** Whether only an input or the tree's own clock can change anything. Otherwise a deadline of the protocol may. */
   get #isSettled(): boolean {
+    if (this.#graph.nowMs < this.awakeUntilMs) return false;
     const { runs, link } = this.#runtime();
     return (
       runs.state === "running" && !link.hasUnsentCalls && link.ledger.openGoals.every(({ state }) => state === "active")

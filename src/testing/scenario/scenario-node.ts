@@ -64,6 +64,13 @@ export class ScenarioNode {
     this.#skipper?.wake(this.#graph.nowMs);
   }
 
+  /** Skips no tick of this process before that time on the graph's clock. */
+  stayAwakeUntil(atMs: number): void {
+    if (this.#skipper === undefined) return;
+    this.#skipper.awakeUntilMs = Math.max(this.#skipper.awakeUntilMs, atMs);
+    this.#skipper.wake();
+  }
+
   #afterStep(mayHaveWritten: boolean): void {
     if (mayHaveWritten) this.#options.witness.compareValues(this.runtime.runs);
     this.#options.afterStep();
