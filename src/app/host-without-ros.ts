@@ -52,6 +52,7 @@ export function hostWithoutRos(nowMs: () => number, leaves: readonly LeafDefinit
     listen: needsRos,
     subscriberTypes: needsRos,
     onClockJump: needsRos,
+    checkpoint() {},
     latest: needsRos,
     publish: needsRos,
     requestGoal: needsRos,

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { encodeCheckpoint } from "../record/encode-checkpoint.js";
 import { FORMAT_VERSION } from "../record/format.js";
 import { PartFiles } from "../record/part-files.js";
 import { Recorder } from "../record/recorder.js";
@@ -41,14 +42,14 @@ export async function startRecording(options: StartOptions, say: Say): Promise<A
     onStop: (error) => say("error", `The recording ${store.file} has stopped: ${describeFileError(error)}.`),
   });
   const setup = { settleMs, parameters, plugins: parameters.plugins.map(identifyPlugin) };
-  const world = tap({ transport, files }, setup, recorder);
+  const { repeat, ...world } = tap({ transport, files }, setup, recorder);
   return {
     options: {
       ...options,
       ...world,
       processId,
       observers: [recorder.observer, ...options.observers],
-      afterStep: () => recorder.afterStep(),
+      afterStep: (runtime) => recorder.afterStep(() => encodeCheckpoint(runtime, repeat)),
     },
     close: () => recorder.close(),
   };

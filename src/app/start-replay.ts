@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Start } from "../record/decode-message.js";
 import type { RecordingPart } from "../record/find-recordings.js";
-import type { RecordedWorld } from "../record/recorded-world.js";
+import type { ReplayStart } from "../record/replay.js";
 import type { Observer } from "../runtime/events.js";
 import { LoadError } from "../runtime/load-error.js";
 import type { Runtime } from "../runtime/runtime.js";
@@ -22,9 +22,7 @@ export interface ReplayEdits {
   readonly plugin?: readonly string[];
 }
 
-interface Replay extends RecordingPart {
-  readonly start: Start;
-  readonly world: RecordedWorld;
+interface Replay extends RecordingPart, ReplayStart {
   readonly observers: readonly Observer[];
   /** Gets a line for each plugin that is missing or has changed. */
   readonly notes: string[];
@@ -32,33 +30,33 @@ interface Replay extends RecordingPart {
 
 /** Builds a fresh runtime on a recorded world. */
 export async function startReplay(
-  { file, header, start, world, observers, notes }: Replay,
+  { file, header, start, world, checkpoint, observers, notes }: Replay,
   options: ReplayEdits,
 ): Promise<{ runtime: Runtime; parameters: NodeParameters }> {
   const { plugin = [], tree, leaves } = options;
-  notes.push(...comparePlugins(start.plugins, plugin));
+  notes.push(...comparePlugins(start.plugins, plugin).filter((note) => !notes.includes(note)));
   const edits = { ...(tree !== undefined && { tree }), ...(leaves && { leaves }) };
   const parameters = nodeParametersSchema.safeParse({ ...start.parameters, ...edits, plugins: plugin }).data;
   if (!parameters) throw new UserError(`the parameters in ${file} cannot be used`);
-  const files = overlay(world, parameters, options);
+  /** A file that the user named comes from the disk, as does any that an edited tree includes, if it is there. */
+  const isFromDisk = (path: string): boolean =>
+    parameters.leaves.includes(path)
+      ? leaves !== undefined
+      : tree !== undefined && (path === parameters.tree || existsSync(path));
+  const files: TreeFiles = {
+    read: (path) => (isFromDisk(path) ? treeFiles : world).read(path),
+    list: (folder) => world.list(folder),
+    packageShare: (name) => world.packageShare(name) ?? (tree ? treeFiles.packageShare(name) : undefined),
+  };
+  const resumed = checkpoint && {
+    ...checkpoint,
+    trees: checkpoint.trees.map((each) => ({ ...each, texts: each.texts.filter(([path]) => !isFromDisk(path)) })),
+  };
   const fresh = { transport: world, files, parameters, processId: header.process, settleMs: start.settleMs };
-  const runtime = await startRuntime({ ...fresh, observers }).catch((error) => {
+  const runtime = await startRuntime({ ...fresh, observers, checkpoint: resumed }).catch((error) => {
     throw error instanceof LoadError ? new LoadError([error.message, ...notes.map(printable)].join("\n")) : error;
   });
   return { runtime, parameters };
-}
-
-/** A file that the user named comes from the disk, as does any that an edited tree includes, if it is there. */
-function overlay(recorded: TreeFiles, parameters: NodeParameters, { tree, leaves }: ReplayEdits): TreeFiles {
-  function isFromDisk(path: string): boolean {
-    if (parameters.leaves.includes(path)) return leaves !== undefined;
-    return tree !== undefined && (path === parameters.tree || existsSync(path));
-  }
-  return {
-    read: (path) => (isFromDisk(path) ? treeFiles : recorded).read(path),
-    list: (folder) => recorded.list?.(folder) ?? [],
-    packageShare: (name) => recorded.packageShare(name) ?? (tree ? treeFiles.packageShare(name) : undefined),
-  };
 }
 
 function comparePlugins(recorded: Start["plugins"], given: readonly string[]): string[] {

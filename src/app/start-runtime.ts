@@ -13,7 +13,7 @@ import { flattenParameters, type NodeParameters } from "./node-parameters.js";
 
 export interface StartOptions
   extends Pick<RuntimeOptions, "transport" | "settleMs" | "observers">,
-    Partial<Pick<RuntimeOptions, "processId" | "files" | "parts" | "store" | "afterStep">> {
+    Partial<Pick<RuntimeOptions, "processId" | "files" | "parts" | "store" | "afterStep" | "checkpoint">> {
   readonly parameters: NodeParameters;
   /** A program's own, beside those of the parameters `leaves` and `plugins`. */
   readonly leaves?: readonly LeafDefinition[];

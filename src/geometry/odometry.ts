@@ -14,6 +14,13 @@ export function smoothedSpeed(host: SharedContext): () => number {
       recent.push({ heardS: host.monotonicS, velocity });
     },
   });
+  host.checkpoint(
+    "speed",
+    () => recent,
+    (saved) => {
+      recent = saved;
+    },
+  );
   const mean = (axis: "x" | "y"): number =>
     recent.reduce((sum, { velocity }) => sum + velocity[axis] / recent.length, 0);
   return () => (topic.latest ? Math.hypot(mean("x"), mean("y")) || 0 : 0);

@@ -5,7 +5,7 @@ import { RecentMap } from "../ros/recent-map.js";
 import { type Stamp, toSeconds } from "../ros/time.js";
 import type { PoseMessage, PoseStamped, Quaternion } from "./pose.js";
 import { chain, IDENTITY, invert, type Transform } from "./transform.js";
-import { HISTORY_S, TransformHistory } from "./transform-history.js";
+import { HISTORY_S, type SavedHistory, TransformHistory } from "./transform-history.js";
 
 const MAX_AGE_S = 2;
 /** A stamp this much before a frame's first transform is placed by that one. */
@@ -27,6 +27,11 @@ interface FrameEdge {
   measuredS: number;
 }
 
+interface SavedBuffer {
+  readonly links: readonly (readonly [string, Omit<FrameEdge, "history">, SavedHistory])[];
+  readonly pinned: readonly (readonly [string, Transform])[];
+}
+
 /** The `SharedState` that leaves share. */
 export function tfBuffer(host: LeafHost): TfBuffer {
   const open = (name: string, qos: "match" | "latched", delivery: "tf" | "every"): string =>
@@ -41,6 +46,11 @@ export function tfBuffer(host: LeafHost): TfBuffer {
     buffer.add(transforms as TransformStamped[], true),
   );
   host.onClockJump(() => buffer.forgetMotion());
+  host.checkpoint(
+    "tf",
+    () => buffer.save(),
+    (saved) => buffer.restore(saved),
+  );
   return buffer;
 }
 
@@ -80,6 +90,20 @@ export class TfBuffer {
       link.history.add(toSeconds(stamp), position, rotation);
       link.measuredS = Math.min(measuredAt(stamp, this.#host), heardS);
     }
+  }
+
+  save(): SavedBuffer {
+    return {
+      links: Array.from(this.#links, ([frame, { history, ...link }]) => [frame, link, history.save()]),
+      pinned: [...this.#pinned],
+    };
+  }
+
+  restore({ links, pinned }: SavedBuffer): void {
+    for (const [frame, link, history] of links) {
+      this.#links.set(frame, { ...link, history: new TransformHistory().restore(history) });
+    }
+    for (const [key, transform] of pinned) this.#pinned.set(key, transform);
   }
 
   /** Keeps only the static transforms, which are never sent again. */

@@ -7,6 +7,12 @@ const MAX_SAMPLES = 2048;
 /** A stamp, a position and a quaternion. */
 const WIDTH = 8;
 
+export interface SavedHistory {
+  readonly samples: Float64Array<ArrayBuffer>;
+  readonly last: number;
+  readonly end: number;
+}
+
 /**
  * The recent transforms of one frame. A message costs eight numbers in a ring and no allocation, since nearly all of
  * them are never asked for: the order of the stamps is only worked out by `at`.
@@ -38,6 +44,15 @@ export class TransformHistory {
     this.#last = at;
     this.#end = Math.max(this.#end, at + WIDTH);
     this.#newest = undefined;
+  }
+
+  save(): SavedHistory {
+    return { samples: this.#samples, last: this.#last, end: this.#end };
+  }
+
+  restore({ samples, last, end }: SavedHistory): this {
+    [this.#samples, this.#last, this.#end] = [samples, last, end];
+    return this;
   }
 
   /** The last one to arrive. */

@@ -10,6 +10,12 @@ const SILENCE_MS = 5000;
 /** Counted as well as timed, so that a stall of our own does not read as the server's silence. */
 const SILENT_REQUESTS = 4;
 
+export interface SavedLine {
+  readonly inFlight: readonly (readonly [requestId: number, sentMs: number])[];
+  readonly lastRequest: readonly [id: number, ms: number];
+  readonly lastHeard: readonly [answeredId: number, ms: number, requestsSince: number];
+}
+
 /** The traffic on one action's cancel service: how much more it can take, and whether anybody is answering. */
 export class CancelLine {
   readonly #inFlight = new Map<number, number>();
@@ -18,6 +24,20 @@ export class CancelLine {
   #lastAnsweredId = -1;
   #heardMs = -Infinity;
   #requestsSinceHeard = 0;
+
+  save(): SavedLine {
+    return {
+      inFlight: [...this.#inFlight],
+      lastRequest: [this.#lastRequestId, this.#lastRequestMs],
+      lastHeard: [this.#lastAnsweredId, this.#heardMs, this.#requestsSinceHeard],
+    };
+  }
+
+  restore({ inFlight, lastRequest, lastHeard }: SavedLine): void {
+    for (const [requestId, sentMs] of inFlight) this.#inFlight.set(requestId, sentMs);
+    [this.#lastRequestId, this.#lastRequestMs] = lastRequest;
+    [this.#lastAnsweredId, this.#heardMs, this.#requestsSinceHeard] = lastHeard;
+  }
 
   hasRoom(urgent: boolean, nowMs: number): boolean {
     for (const [requestId, sentMs] of this.#inFlight) {

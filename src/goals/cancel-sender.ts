@@ -1,5 +1,5 @@
 import type { Command, GoalId } from "../ros/transport.js";
-import { CancelLine } from "./cancel-line.js";
+import { CancelLine, type SavedLine } from "./cancel-line.js";
 import { type Goal, isUnwanted } from "./goal.js";
 import type { LedgerEntry } from "./ledger-entry.js";
 import type { ServerPresence } from "./server-presence.js";
@@ -23,6 +23,15 @@ export class CancelSender {
     const line = this.#lines.get(server) ?? new CancelLine();
     this.#lines.set(server, line);
     return line;
+  }
+
+  save(): { nextRequestId: number; lines: [string, SavedLine][] } {
+    return { nextRequestId: this.nextRequestId, lines: Array.from(this.#lines, ([name, line]) => [name, line.save()]) };
+  }
+
+  restore({ nextRequestId, lines }: ReturnType<CancelSender["save"]>): void {
+    this.nextRequestId = nextRequestId;
+    for (const [server, line] of lines) this.line(server).restore(line);
   }
 
   /** Silence counts only over time in which we were listening. */

@@ -8,9 +8,10 @@ const COUNTER_DIGITS = 8;
  * That is how a restarted node finds its old goals on any server, with no journal.
  */
 export class GoalIds {
+  /** How many it has given out. */
+  count = 0;
   readonly #node: string;
   readonly #prefix: string;
-  #count = 0;
 
   /** `processId` is 16 hex digits. */
   constructor(nodeName: string, processId: string) {
@@ -19,8 +20,8 @@ export class GoalIds {
   }
 
   next(): GoalId {
-    this.#count += 1;
-    return this.#prefix + hex(this.#count, COUNTER_DIGITS);
+    this.count += 1;
+    return this.#prefix + hex(this.count, COUNTER_DIGITS);
   }
 
   /** An id that no goal has. It is not all zeros, which would cancel everybody's goals. */

@@ -15,6 +15,16 @@ const ENDED_REMEMBERED = 256;
 /** After a stall of our own, the answers that have piled up are read before any deadline counts. */
 const STALL = { atLeastMs: 500, catchUpMs: 100 };
 
+interface SavedLedger {
+  readonly count: number;
+  readonly entries: readonly LedgerEntry[];
+  readonly ended: readonly GoalId[];
+  readonly suspects: readonly (readonly [GoalId, string])[];
+  readonly cancels: ReturnType<CancelSender["save"]>;
+  readonly flushedMs: number;
+  readonly caughtUpMs: number;
+}
+
 /**
  * Owns every goal from its request until its end is confirmed, which can be long after its leaf and tree are gone.
  * It reads no clock and does no I/O: events go in, and `flush` gives the commands to send.
@@ -166,6 +176,29 @@ export class Ledger {
       else commands.push(...this.#dueResultRequest(entry, nowMs), ...this.#cancels.dueProbe(entry.goal, nowMs));
     }
     return commands;
+  }
+
+  /** For a checkpoint, when every goal has been released. */
+  save(): SavedLedger {
+    return {
+      count: this.#ids.count,
+      entries: Array.from(this.#entries.values(), (entry) => ({ ...entry, feedback: undefined, replaces: undefined })),
+      ended: [...this.#ended.keys()],
+      suspects: [...this.#suspects],
+      cancels: this.#cancels.save(),
+      flushedMs: this.#flushedMs,
+      caughtUpMs: this.#caughtUpMs,
+    };
+  }
+
+  restore({ count, entries, ended, suspects, cancels, flushedMs, caughtUpMs }: SavedLedger): void {
+    this.#ids.count = count;
+    for (const entry of entries) this.#entries.set(entry.goal.id, entry);
+    for (const goalId of ended) this.#ended.set(goalId, true);
+    for (const [goalId, server] of suspects) this.#suspects.set(goalId, server);
+    this.#cancels.restore(cancels);
+    this.#flushedMs = flushedMs;
+    this.#caughtUpMs = caughtUpMs;
   }
 
   #add(goal: Goal, fields: Partial<LedgerEntry>): LedgerEntry {

@@ -32,6 +32,14 @@ export class ServerPresence {
     return before.instances.length > 0 && instances.some(isNew) ? "restarted" : undefined;
   }
 
+  save(): (readonly [string, Sighting])[] {
+    return [...this.#servers];
+  }
+
+  restore(saved: ReturnType<ServerPresence["save"]>): void {
+    for (const [server, sighting] of saved) this.#servers.set(server, sighting);
+  }
+
   isUp(server: string): boolean {
     return this.#servers.get(server)?.up ?? false;
   }

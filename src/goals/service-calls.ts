@@ -65,6 +65,19 @@ export class ServiceCalls {
     else this.#pending.delete(requestId);
   }
 
+  find(requestId: number): Call | undefined {
+    return this.#pending.get(requestId);
+  }
+
+  save(): { nextRequestId: number; pending: PendingCall[] } {
+    return { nextRequestId: this.#nextRequestId, pending: [...this.#pending.values()] };
+  }
+
+  restore({ nextRequestId, pending }: ReturnType<ServiceCalls["save"]>): void {
+    this.#nextRequestId = nextRequestId;
+    for (const call of pending) this.#pending.set(call.requestId, call);
+  }
+
   loseServer(server: string): void {
     for (const call of this.#pending.values()) {
       if (call.server === server && call.sentMs !== undefined)

@@ -44,6 +44,17 @@ export class EventQueue implements SavedQueue {
     return this.limit > 0 && (this.#arrivals.get(message) ?? -Infinity) >= unsavedFromMs;
   }
 
+  save(): { leaf: string; topic: string; limit: number; queued: { message: Message; arrivedMs: number }[] } {
+    const queued = this.messages.map((message) => ({ message, arrivedMs: this.#arrivals.get(message) ?? -Infinity }));
+    return { leaf: this.leaf, topic: this.topic, limit: this.limit, queued };
+  }
+
+  restore({ limit, queued }: ReturnType<EventQueue["save"]>): void {
+    this.limit = limit;
+    this.messages = queued.map(({ message }) => message);
+    for (const { message, arrivedMs } of queued) this.#arrivals.set(message, arrivedMs);
+  }
+
   remove(message: Message): void {
     this.messages = this.messages.filter((each) => each !== message);
   }
@@ -79,6 +90,13 @@ export class EventQueues {
 
   constructor(host: LeafHost) {
     this.#host = host;
+    host.checkpoint(
+      "event queues",
+      () => Array.from(this.#queues.values(), (queue) => queue.save()),
+      (saved) => {
+        for (const queue of saved) this.of(queue.leaf, queue.topic).restore(queue);
+      },
+    );
   }
 
   /** Each list of messages is the same object for as long as it has not changed. */

@@ -71,6 +71,8 @@ export interface SharedContext {
   serve(type: string, name: string, respond: (request: Message) => Message): void;
   /** Hears when simulated time jumps back, which makes every stamp so far meaningless. */
   onClockJump(listener: () => void): void;
+  /** Lets a replay start in the middle of a recording. `save` gives the state as plain data, and `restore` takes it back. */
+  checkpoint<State>(name: string, save: () => State, restore: (saved: State) => void): void;
 }
 
 /** What the runtime gives to nodes. Nothing here blocks, and nothing leaves before the tick is over. */

@@ -15,7 +15,7 @@ export type TfBuffer = Pick<WholeBuffer, "robotPose" | "toGlobal" | "lookup">;
  * halted or throws, every goal that it sent is released to the ledger, so it has no cancel code of its own.
  */
 export interface NodeContext<Inputs extends Shape = Shape, Outputs extends Shape = Shape, Memory extends object = None>
-  extends Omit<SharedContext, "subscribe" | "serve" | "onClockJump"> {
+  extends Omit<SharedContext, "subscribe" | "serve" | "onClockJump" | "checkpoint"> {
   /** This node's copy of the declared `memory`. It lasts for the run, through halts, a pause and a restart. */
   readonly memory: Memory;
   /** The last result, or IDLE if the parent has reset the node since. */

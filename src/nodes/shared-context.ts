@@ -28,6 +28,7 @@ export function sharedContext(host: LeafHost): SharedContext {
         return response;
       }),
     onClockJump: (listener) => host.onClockJump(listener),
+    checkpoint: (name, save, restore) => host.checkpoint(name, save, restore),
   };
   return context;
 }

@@ -3,7 +3,7 @@ import type { NodeModel } from "../engine/manifest.js";
 import type { Message } from "../ros/message.js";
 import { checkSpec, LEAF_RULES, type SpecRules } from "./check-spec.js";
 import { type LeafBasics, type LeafDefinition, leafDefinition } from "./define-leaf.js";
-import type { SubscriptionOptions, TopicReader } from "./host.js";
+import type { SharedContext, SubscriptionOptions, TopicReader } from "./host.js";
 import type { Ending, None, Shape, Steps, Values } from "./leaf.js";
 import { tooOld } from "./message-age.js";
 import { type NamePortSpec, namePort } from "./name-port.js";
@@ -49,8 +49,16 @@ export interface TopicLeafSpec<Inputs extends Shape, Outputs extends Shape, Data
 const FIRST_MESSAGE_S = 5;
 
 /** A `SharedState`: the ROS time at which a key first named each topic. */
-function firstNamedS(): Map<string, number> {
-  return new Map();
+function firstNamedS(context: SharedContext): Map<string, number> {
+  const namedS = new Map<string, number>();
+  context.checkpoint(
+    "named topics",
+    () => [...namedS],
+    (saved) => {
+      for (const [topic, atS] of saved) namedS.set(topic, atS);
+    },
+  );
+  return namedS;
 }
 
 /** Nothing but an event is Empty. The other `std_msgs` carry buttons and orders, where sensors have types of their own. */

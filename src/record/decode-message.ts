@@ -1,6 +1,7 @@
 import type { NodeState } from "../engine/status.js";
 import type { Snapshot } from "../history/snapshot.js";
 import type { Clocks, Command } from "../ros/transport.js";
+import type { Checkpoint } from "../runtime/checkpoint.js";
 import type { GoalSummary, Input, NodeOutline, RuntimeEvent, StatusChange } from "../runtime/events.js";
 import { fromJson } from "../runtime/json-codec.js";
 import type { Message, Stored } from "./format.js";
@@ -11,11 +12,20 @@ export type RecordedEvent = (Exclude<RuntimeEvent, { kind: "input" }> | Snapshot
 export type Start = { readonly kind: "start" } & Omit<Stored<"start">, "rosNs"> & Clocks;
 export type Answer = { readonly kind: "answer" } & Stored<"answer">;
 type RecordedInput = { readonly kind: "input"; readonly seq: number; readonly input: Input } & Clocks;
+export interface RecordedCheckpoint {
+  readonly kind: "checkpoint";
+  /** The run that is about to begin. */
+  readonly runId: string;
+  readonly steadyMs: number;
+  readonly start: Start;
+  readonly answers: readonly Stored<"answer">[];
+  readonly runtime: Checkpoint;
+}
 /** Fields of earlier messages, by id, which the steps that follow are the first to read. */
 type Fields = { readonly kind: "fields"; readonly values: readonly (readonly [number, unknown])[] };
 type Gap = { readonly kind: "gap"; readonly why: string };
 
-export type Decoded = Start | Answer | RecordedInput | Fields | Gap | RecordedEvent;
+export type Decoded = Start | Answer | RecordedCheckpoint | RecordedInput | Fields | Gap | RecordedEvent;
 
 const STATES: Readonly<Record<string, NodeState>> = { I: "IDLE", R: "RUNNING", S: "SUCCESS", F: "FAILURE" };
 
@@ -47,8 +57,10 @@ export function messageDecoder(): (message: Message) => Decoded {
     if (kind === "steps") {
       return { kind: "fields", values: (body.fields ?? []).map(({ id, value }) => [id, fromJson(value)]) };
     }
-    if (kind === "start") {
-      return { kind, ...body, rosNs: BigInt(body.rosNs), parameters: fromJson(body.parameters) as Start["parameters"] };
+    if (kind === "start") return decodeStart(body);
+    if (kind === "checkpoint") {
+      const { runId, steadyMs, start, answers, runtime } = body;
+      return { kind, runId, steadyMs, start: decodeStart(start), answers, runtime: fromJson(runtime) as Checkpoint };
     }
     if (kind === "answer") return { kind, ...body };
     if (kind === "gap") return { kind, ...body };
@@ -97,6 +109,11 @@ export function messageDecoder(): (message: Message) => Decoded {
         return { kind, ...body, ...at };
     }
   };
+}
+
+function decodeStart(body: Stored<"start">): Start {
+  const parameters = fromJson(body.parameters) as Start["parameters"];
+  return { kind: "start", ...body, rosNs: BigInt(body.rosNs), parameters };
 }
 
 function decodeGoal(goal: Stored<"goal">["goal"]): GoalSummary {

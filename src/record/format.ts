@@ -54,20 +54,32 @@ const node = z.object({
   ports: z.array(z.object({ name: z.string(), value: z.string() })),
 });
 
+const start = z.object({
+  ...clocks,
+  settleMs: z.number(),
+  parameters: anyObject,
+  plugins: z.array(z.object({ file: z.string(), sha256: z.string() })),
+});
+
+const answer = z.object({
+  query: z.enum(["resolve", "describe", "open", "read", "packageShare", "list"]),
+  about: z.string(),
+  text: z.string().optional(),
+  schema: anyObject.optional(),
+  error: z.string().optional(),
+});
+
 /** The message on each channel. */
 export const CHANNELS = {
-  start: z.object({
-    ...clocks,
-    settleMs: z.number(),
-    parameters: anyObject,
-    plugins: z.array(z.object({ file: z.string(), sha256: z.string() })),
-  }),
-  answer: z.object({
-    query: z.enum(["resolve", "describe", "open", "read", "packageShare", "list"]),
-    about: z.string(),
-    text: z.string().optional(),
-    schema: anyObject.optional(),
-    error: z.string().optional(),
+  start,
+  answer,
+  /** All that a replay needs to start here, as a run waits for its first tick. `runtime` is its `Checkpoint`. */
+  checkpoint: z.object({
+    runId: z.string(),
+    steadyMs: z.number(),
+    start,
+    answers: z.array(answer),
+    runtime: anyObject,
   }),
   /** Only in format 1, which has no `steps`. */
   input: z.object({ seq: z.int(), ...clocks, input: tagged }),

@@ -4,8 +4,10 @@ import { RecentMap } from "../ros/recent-map.js";
 import { type Clocks, type Endpoint, EndpointError, type RosEvent, type Transport } from "../ros/transport.js";
 import { reviveFields } from "../runtime/lazy-fields.js";
 import type { TreeFiles } from "../xml/tree-files.js";
-import type { Answer } from "./decode-message.js";
+import type { Stored } from "./format.js";
 import { describeEndpoint } from "./tap.js";
+
+type Answer = Stored<"answer">;
 
 /** Those that an edited tree never reads would pile up. */
 const FIELDS_KEPT = 4096;
@@ -38,9 +40,12 @@ export class RecordedWorld implements Transport, TreeFiles {
 
   /** Lets the fields that were left out of recorded messages be read, once they have been learnt. */
   revive<Value>(recorded: Value): Value {
+    // A checkpoint has a copy of a message for each place that held it.
+    const found = new Map<number, unknown>();
     return reviveFields(recorded, (id, key) => {
-      if (!this.#fields.has(id)) this.unrecordedFields.add(key);
-      return this.#fields.take(id);
+      if (this.#fields.has(id)) found.set(id, this.#fields.take(id));
+      if (!found.has(id)) this.unrecordedFields.add(key);
+      return found.get(id);
     });
   }
 

@@ -5,7 +5,7 @@ import { recapOf } from "../history/snapshot.js";
 import type { Observer, RuntimeEvent } from "../runtime/events.js";
 import type { FieldWatcher } from "../runtime/lazy-fields.js";
 import { encodeEvent } from "./encode-event.js";
-import type { Header, Message } from "./format.js";
+import type { Header, Message, Stored } from "./format.js";
 import { McapEncoder } from "./mcap-encoder.js";
 import type { PartStore } from "./part-files.js";
 import { StepFolder } from "./steps.js";
@@ -47,6 +47,7 @@ export class Recorder implements FieldWatcher {
   #state: "recording" | "dropping" | "stopped" = "recording";
   #hasBegun = false;
   #hasExited = false;
+  #needsCheckpoint = false;
   #writing = Promise.resolve();
   #hasFailed = false;
   #queuedBytes = 0;
@@ -67,9 +68,19 @@ export class Recorder implements FieldWatcher {
 
   readonly observer: Observer = (event) => this.#attempt(() => this.#observe(event));
 
-  /** Call it once the events of a step have been heard. */
-  afterStep(): void {
-    if (!this.#hasExited) this.#attempt(() => this.#endStep());
+  /**
+   * Call it once the events of a step have been heard. In each later part, and after a gap, it asks for a checkpoint
+   * until there is one.
+   */
+  afterStep(checkpoint: () => Stored<"checkpoint"> | undefined): void {
+    if (this.#hasExited) return;
+    this.#attempt(() => {
+      this.#endStep();
+      const body = this.#needsCheckpoint && this.#state === "recording" ? checkpoint() : undefined;
+      if (body === undefined) return;
+      this.#needsCheckpoint = false;
+      this.add({ channel: "checkpoint", body });
+    });
   }
 
   /** Records something that is not an event. */
@@ -143,6 +154,7 @@ export class Recorder implements FieldWatcher {
 
   #resume(): void {
     this.#state = "recording";
+    this.#needsCheckpoint = true;
     for (const event of recapOf(this.#history)) {
       const message = encodeEvent(event);
       if (message) this.add({ ...message, body: { ...message.body, recap: true } } as Message);

@@ -20,6 +20,11 @@ export function describeEndpoint({ kind, name, type }: Endpoint): string {
   return `${kind} ${name} ${type}`;
 }
 
+export interface TappedWorld extends World {
+  /** What a checkpoint needs in order to build the runtime as it was at its start. */
+  repeat(): Pick<Stored<"checkpoint">, "start" | "answers">;
+}
+
 interface Sink extends FieldWatcher {
   add(message: Message): void;
 }
@@ -28,15 +33,18 @@ interface Sink extends FieldWatcher {
  * The same world, which also records its first reading of the clocks, each answer that is new or has changed, and which
  * fields of its messages are read. Its steady clock is in whole microseconds, which take less room.
  */
-export function tap({ transport, files }: World, setup: Setup, sink: Sink): World {
+export function tap({ transport, files }: World, setup: Setup, sink: Sink): TappedWorld {
   const lastAnswers = new Map<string, string>();
-  let hasStarted = false;
+  /** Of each file the first, since a checkpoint has its own copy of those that were read later. Else the latest. */
+  const answers = new Map<string, Stored<"answer">>();
+  let start: Stored<"start"> | undefined;
 
   function note(body: Stored<"answer">): void {
     const key = `${body.query} ${body.about}`;
     const text = JSON.stringify(body);
     if (lastAnswers.get(key) !== text) sink.add({ channel: "answer", body });
     lastAnswers.set(key, text);
+    if (body.query !== "read" || !answers.has(key)) answers.set(key, body);
   }
 
   function ask<Result extends string | object | undefined>(query: Query, about: string, work: () => Result): Result {
@@ -51,6 +59,10 @@ export function tap({ transport, files }: World, setup: Setup, sink: Sink): Worl
   }
 
   return {
+    repeat() {
+      lastAnswers.clear();
+      return { start: start as Stored<"start">, answers: [...answers.values()] };
+    },
     files: {
       read: (path) => ask("read", path, () => files.read(path)),
       packageShare: (name) => ask("packageShare", name, () => files.packageShare(name)),
@@ -71,13 +83,10 @@ export function tap({ transport, files }: World, setup: Setup, sink: Sink): Worl
       now() {
         const { rosNs, steadyMs } = transport.now();
         const clocks = { rosNs, steadyMs: toMicroseconds(steadyMs) / 1000 };
-        if (hasStarted) return clocks;
-        hasStarted = true;
+        if (start) return clocks;
         const parameters = toJson(setup.parameters) as Setup["parameters"];
-        sink.add({
-          channel: "start",
-          body: { ...setup, parameters, rosNs: `${clocks.rosNs}`, steadyMs: clocks.steadyMs },
-        });
+        start = { ...setup, parameters, rosNs: `${rosNs}`, steadyMs: clocks.steadyMs };
+        sink.add({ channel: "start", body: start });
         return clocks;
       },
       close: () => transport.close(),

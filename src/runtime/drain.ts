@@ -31,11 +31,17 @@ export interface DrainWorld {
   readonly duplicates: DuplicateNodeGuard;
 }
 
+interface SavedDrain {
+  readonly until: DrainUntil;
+  readonly goals: readonly GoalId[];
+  readonly deadlineMs: number;
+}
+
 /** The one answer to "have the goals ended?". Make it once they are released: later runs' goals are not its affair. */
 export class Drain {
   readonly #world: DrainWorld;
   readonly #until: DrainUntil;
-  readonly #goals: ReadonlySet<GoalId>;
+  #goals: ReadonlySet<GoalId>;
   #deadlineMs: number;
 
   constructor(world: DrainWorld, until: DrainUntil) {
@@ -44,6 +50,17 @@ export class Drain {
     this.#until = until;
     this.#goals = new Set(link.ledger.openGoals.map(({ id }) => id));
     this.#deadlineMs = Math.max(link.steadyMs + DRAIN_MS, duplicates.settledMs + LEFTOVER_CANCEL_MS);
+  }
+
+  static restore(world: DrainWorld, { until, goals, deadlineMs }: SavedDrain): Drain {
+    const drain = new Drain(world, until);
+    drain.#goals = new Set(goals);
+    drain.#deadlineMs = deadlineMs;
+    return drain;
+  }
+
+  save(): SavedDrain {
+    return { until: this.#until, goals: [...this.#goals], deadlineMs: this.#deadlineMs };
   }
 
   /** Call it at every step. Undefined while there is reason to wait, unless this step `isLast`. */

@@ -54,6 +54,15 @@ export class DuplicateNodeGuard {
       const other = signature.safeParse(parseJsonObject(message)).data;
       if (other && other.process !== processId) this.#hear(other);
     });
+    link.checkpoint(
+      "duplicates",
+      () => ({ others: [...this.#others.values()], duplicate: this.#duplicate, heardMs: this.#heardMs }),
+      ({ others, duplicate, heardMs }) => {
+        for (const other of others) this.#others.set(other.process, other);
+        this.#duplicate = duplicate;
+        this.#heardMs = heardMs;
+      },
+    );
   }
 
   get signature(): Signature {

@@ -1,5 +1,11 @@
 import type { Clocks } from "../ros/transport.js";
 
+interface SavedClock {
+  readonly nowS: number;
+  readonly last: Clocks | undefined;
+  readonly offsetNs: bigint;
+}
+
 /** ROS time with every step back taken out. Durations come from it; until the first such step the two are equal. */
 export class MonotonicClock {
   nowS = 0;
@@ -9,6 +15,16 @@ export class MonotonicClock {
 
   constructor(isSimulated: boolean) {
     this.#isSimulated = isSimulated;
+  }
+
+  save(): SavedClock {
+    return { nowS: this.nowS, last: this.#last, offsetNs: this.#offsetNs };
+  }
+
+  restore({ nowS, last, offsetNs }: SavedClock): void {
+    this.nowS = nowS;
+    this.#last = last;
+    this.#offsetNs = offsetNs;
   }
 
   /** Takes the next reading, and gives the seconds by which ROS time has stepped back since the last. */

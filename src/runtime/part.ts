@@ -1,6 +1,7 @@
 import type { RosEvent } from "../ros/transport.js";
 import type { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import type { Emit, LogLevel, Moment, RuntimeEvent } from "./events.js";
+import type { LoadedTrees } from "./loaded-trees.js";
 import type { Pacer } from "./pacer.js";
 import type { Parameters } from "./parameters.js";
 import type { RosLink } from "./ros-link.js";
@@ -11,6 +12,7 @@ import type { CheckedTree } from "./tree-loader.js";
 export interface Core {
   readonly parameters: Parameters;
   readonly link: RosLink;
+  readonly trees: LoadedTrees;
   readonly runs: RunControl;
   /** A quiet node sleeps for up to 200 ms. A part that cannot wait so long says so here. */
   readonly pacer: Pacer;

@@ -30,6 +30,16 @@ export class Readiness {
       call: undefined,
       askedMs: -Infinity,
     }));
+    link.checkpoint(
+      "readiness",
+      () => this.#managed,
+      (saved) => {
+        for (const [index, node] of this.#managed.entries()) {
+          const { call, askedMs } = saved[index] as ManagedNode;
+          Object.assign(node, { call: call && (link.pendingCall(call.requestId) ?? call), askedMs });
+        }
+      },
+    );
   }
 
   /** Forgets which lifecycle nodes were active, since one can be paused between runs. */

@@ -16,6 +16,7 @@ import { measuredAt } from "../nodes/message-age.js";
 import type { Message, MessageSchema } from "../ros/message.js";
 import type { Stamp } from "../ros/time.js";
 import type { Clocks, Command, Endpoint, RosEvent, Transport } from "../ros/transport.js";
+import { KeptStates } from "./checkpoint.js";
 import { type Emit, summariseGoal } from "./events.js";
 import { MonotonicClock } from "./monotonic-clock.js";
 import type { Parameters } from "./parameters.js";
@@ -34,6 +35,7 @@ export class RosLink implements LeafHost {
   readonly startMs: number;
   readonly discovery: ServerPresence;
   readonly ledger: Ledger;
+  readonly kept = new KeptStates();
   /** The full name of every action that a tree has opened. */
   readonly actionClients = new Set<string>();
   nowS = 0;
@@ -79,6 +81,12 @@ export class RosLink implements LeafHost {
     this.ledger = new Ledger(new GoalIds(this.nodeName, processId), this.discovery, (goal) =>
       emit({ kind: "goal", goal: summariseGoal(goal) }),
     );
+    this.#addToCheckpoints();
+  }
+
+  /** The newest message of each topic. */
+  get heard(): ReadonlyMap<string, Heard> {
+    return this.#latest;
   }
 
   get monotonicS(): number {
@@ -264,6 +272,35 @@ export class RosLink implements LeafHost {
     this.#jumpListeners.push(listener);
   }
 
+  checkpoint<State>(name: string, save: () => State, restore: (saved: State) => void): void {
+    this.kept.add(name, { save, restore });
+  }
+
+  #addToCheckpoints(): void {
+    const owned = { clock: this.#monotonic, servers: this.discovery, calls: this.#calls, ledger: this.ledger };
+    for (const [name, state] of Object.entries(owned)) this.kept.add(name, state);
+    this.checkpoint(
+      "link",
+      () => {
+        const { nowS, steadyMs, clockStartMs, unsavedFromMs } = this;
+        return {
+          times: { nowS, steadyMs, clockStartMs, unsavedFromMs },
+          seed: this.#seed,
+          actionClients: [...this.actionClients],
+          subscriberTypes: Array.from(this.#subscriberTypes, ([topic, types]) => ({ topic, types })),
+          latest: [...this.#latest],
+        };
+      },
+      ({ times, seed, actionClients, subscriberTypes, latest }) => {
+        Object.assign(this, times);
+        this.#seed = seed;
+        for (const server of actionClients) this.actionClients.add(server);
+        for (const { topic, types } of subscriberTypes) this.#subscriberTypes.set(topic, types);
+        for (const [topic, heard] of latest) this.#latest.set(topic, heard);
+      },
+    );
+  }
+
   latest(topic: string): Heard | undefined {
     this.hasSampled ||= this.#sampled.has(topic);
     return this.#latest.get(topic);
@@ -288,6 +325,10 @@ export class RosLink implements LeafHost {
 
   call(server: string, request: Message): Call {
     return this.#calls.call(server, request, this.steadyMs);
+  }
+
+  pendingCall(requestId: number): Call | undefined {
+    return this.#calls.find(requestId);
   }
 
   dropCall(call: Call, mustLeave = false): void {

@@ -2,6 +2,7 @@ import { Blackboard, type Entry } from "../engine/blackboard.js";
 import { takeEntries } from "../engine/position.js";
 import { Drain, type DrainWorld } from "./drain.js";
 import { describeGoal, type Emit, type Failure, type RunId, type RunState, type Status } from "./events.js";
+import type { LoadedTrees } from "./loaded-trees.js";
 import type { Readiness } from "./readiness.js";
 import type { RosLink } from "./ros-link.js";
 import { failureOf, Run, type RunEnding, type RunPosition } from "./run.js";
@@ -63,12 +64,18 @@ export class RunControl {
   #lastTickS = 0;
   #awaitingClock: boolean;
 
-  constructor(world: DrainWorld, readiness: Readiness, useSimTime: boolean, emit: Emit) {
+  constructor(
+    world: DrainWorld & { readonly trees: LoadedTrees },
+    readiness: Readiness,
+    useSimTime: boolean,
+    emit: Emit,
+  ) {
     this.#world = world;
     this.#link = world.link;
     this.#readiness = readiness;
     this.#awaitingClock = useSimTime;
     this.#emit = emit;
+    this.#addToCheckpoints(world.trees);
   }
 
   /** The tree that runs unless a request names another. */
@@ -96,6 +103,10 @@ export class RunControl {
   /** A paused run is under way too. */
   get isUnderWay(): boolean {
     return this.id !== null && this.#ending === undefined;
+  }
+
+  get awaitsFirstTick(): boolean {
+    return this.#waiting !== undefined && this.#run === undefined;
   }
 
   /** Of the latest run, once it has ended. */
@@ -248,6 +259,32 @@ export class RunControl {
   settle(): void {
     this.#checkReadiness();
     if (this.#stopping?.poll()) this.#stopping = undefined;
+  }
+
+  #addToCheckpoints(trees: LoadedTrees): void {
+    this.#link.checkpoint(
+      "runs",
+      () => ({
+        shown: { id: this.id, isHeld: this.isHeld, outsideChanges: this.outsideChanges },
+        count: this.#count,
+        awaitingClock: this.#awaitingClock,
+        main: trees.refer(this.main),
+        tree: trees.refer(this.tree),
+        drain: this.#waiting?.drain?.save(),
+        stopping: this.#stopping?.save(),
+        entries: takeEntries(this.blackboard, 0),
+      }),
+      ({ shown, count, awaitingClock, main, tree, drain, stopping, entries }) => {
+        Object.assign(this, shown);
+        this.#count = count;
+        this.#awaitingClock = awaitingClock;
+        this.#main = trees.find(main);
+        this.#waiting = { tree: trees.find(tree), drain: drain && Drain.restore(this.#world, drain), missing: [] };
+        this.#stopping = stopping && Drain.restore(this.#world, stopping);
+        this.#show(this.#waiting.tree);
+        for (const entry of entries) this.blackboard.restore(entry.key, entry);
+      },
+    );
   }
 
   #checkReadiness(): void {

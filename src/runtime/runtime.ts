@@ -3,6 +3,7 @@ import { GRACE_MS } from "../goals/server-presence.js";
 import type { Transport } from "../ros/transport.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import { readBlackboardFiles } from "./blackboard-files.js";
+import type { Checkpoint } from "./checkpoint.js";
 import { Drain, type DrainUntil, describeUnseen } from "./drain.js";
 import { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import {
@@ -15,7 +16,7 @@ import {
   type RuntimeEvent,
   type Status,
 } from "./events.js";
-import { FailedLoads } from "./failed-loads.js";
+import { LoadedTrees } from "./loaded-trees.js";
 import { Pacer } from "./pacer.js";
 import type { Parameters } from "./parameters.js";
 import type { Core, Part, PartFactory } from "./part.js";
@@ -32,7 +33,7 @@ import { RosLink } from "./ros-link.js";
 import { RunControl } from "./run-control.js";
 import { StateKeeper } from "./state-file/keeper.js";
 import type { StateStore } from "./state-file/store.js";
-import { type CheckedFiles, type CheckedTree, type LeafSource, loadTreeFile, SUPPLIED_KEYS } from "./tree-loader.js";
+import { type CheckedFiles, type CheckedTree, type LeafSource, SUPPLIED_KEYS } from "./tree-loader.js";
 
 const STANDARD_PARTS = [
   stopOnCancel,
@@ -68,6 +69,8 @@ export interface RuntimeOptions {
   readonly withoutReports?: boolean;
   /** For the parameter `state_file`. A replay needs none. */
   readonly store?: StateStore | undefined;
+  /** For a replay that does not start at the beginning. */
+  readonly checkpoint?: Checkpoint | undefined;
 }
 
 /** The executive: events go in and commands come out, one step at a time. */
@@ -75,13 +78,13 @@ export class Runtime implements Core {
   readonly parameters: Parameters;
   readonly link: RosLink;
   readonly duplicates: DuplicateNodeGuard;
+  readonly trees: LoadedTrees;
   readonly runs: RunControl;
   readonly pacer: Pacer;
   readonly stateKeeper: StateKeeper | undefined;
   readonly #options: RuntimeOptions;
   readonly #initialValues: Parameters["blackboard"];
   readonly #observers: Set<Observer>;
-  readonly #failedLoads: FailedLoads;
   readonly #parts: Part[] = [];
   readonly #unobserved: RuntimeEvent[] = [];
   #seq = 0;
@@ -101,7 +104,6 @@ export class Runtime implements Core {
       acceptTimeoutS: parameters.accept_timeout,
     };
     this.#options = options;
-    this.#failedLoads = new FailedLoads(options.files);
     this.#initialValues = [
       ...readBlackboardFiles(parameters.blackboard_files, options.files),
       ...parameters.blackboard,
@@ -109,6 +111,8 @@ export class Runtime implements Core {
     this.#observers = new Set(options.observers);
     this.parameters = parameters;
     this.link = new RosLink(transport, robot, processId, parameters, this.emit);
+    const { files, leaves, checked, checkpoint } = options;
+    this.trees = new LoadedTrees({ link: this.link, parameters, files, leaves, checked, emit: this.emit });
     this.duplicates = new DuplicateNodeGuard(this.link, processId, options.settleMs);
     const readiness = new Readiness(this.link, this.duplicates, parameters.wait_for_active);
     this.runs = new RunControl(this, readiness, parameters.use_sim_time, this.emit);
@@ -122,7 +126,8 @@ export class Runtime implements Core {
       this.log("info", "Using simulated time: nothing ticks before the first /clock message.");
     this.stateKeeper = parameters.state_file === "" ? undefined : new StateKeeper(this, options.store);
     if (this.stateKeeper) this.#parts.push(this.stateKeeper);
-    else if (parameters.autostart) this.runs.start();
+    else if (parameters.autostart && !checkpoint) this.runs.start();
+    if (checkpoint) this.#restore(checkpoint);
     transport.start(this.pacer.tickPeriodMs, (event) => this.step(event));
     this.#notifyObservers();
     options.store?.start((event) => this.step(event));
@@ -170,12 +175,14 @@ export class Runtime implements Core {
   }
 
   load(file: string, treeId?: string, knownKeys: readonly string[] = SUPPLIED_KEYS): CheckedTree {
-    const { leaves, checked } = this.#options;
-    const { link, parameters, emit } = this;
-    const given = [...knownKeys, ...this.#initialValues.map(([key]) => key)];
-    return this.#failedLoads.attempt(`${treeId} ${file}`, link.steadyMs, (files) =>
-      loadTreeFile(file, treeId, { link, parameters, files, leaves, checked, emit, knownKeys: given }),
-    );
+    return this.trees.load(file, treeId, [...knownKeys, ...this.#initialValues.map(([key]) => key)]);
+  }
+
+  /** Undefined unless a run waits for its first tick. Call it between steps. */
+  checkpoint(): Checkpoint | undefined {
+    if (!this.runs.awaitsFirstTick) return undefined;
+    const states = this.link.kept.save();
+    return { seq: this.#seq, trees: this.trees.save(), states };
   }
 
   exit(cause: string, exitCode: number, until: DrainUntil = "ended"): void {
@@ -183,6 +190,12 @@ export class Runtime implements Core {
     this.#exit = { code: exitCode, drain: new Drain(this, until) };
     this.log("info", `Shutting down: ${cause}`);
     this.#interrupt("SHUTDOWN", `The node shut down: ${cause}`);
+  }
+
+  #restore({ seq, trees, states }: Checkpoint): void {
+    this.#seq = seq;
+    this.trees.restore(trees);
+    this.link.kept.restore(states);
   }
 
   /** With a state file the run can go on later, so it is paused and not ended. */

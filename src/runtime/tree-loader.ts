@@ -27,10 +27,26 @@ export type LeafSource = (world: { readonly files: TreeFiles; readonly describe:
   readonly diagnostics: readonly Diagnostic[];
 };
 
+/** One reading of a document, with all that it takes to make its trees again. */
+export interface TreeSource {
+  /** Counted from 1. */
+  readonly number: number;
+  /** A file or, as in Nav2, the ID of a tree in `bt_search_directories`. */
+  readonly name: string;
+  /** The tree to load in place of the document's main one. */
+  readonly mainTree?: string | undefined;
+  /** Keys that come from outside the tree. */
+  readonly knownKeys: readonly string[];
+  /** Loading adds each file that it reads, and the steady time at which it made each tree. */
+  readonly texts: Map<string, string>;
+  readonly loadedMs: Map<string, number>;
+}
+
 /** A checked tree whose endpoints are open. */
 export interface CheckedTree {
   /** What it was asked for by: its file, or its ID. */
   readonly name: string;
+  readonly source: TreeSource;
   readonly file: string;
   readonly treeId: string;
   readonly root: NodeOutline;
@@ -55,18 +71,14 @@ export interface LoaderOptions {
   readonly leaves: LeafSource;
   readonly emit: Emit;
   readonly checked?: CheckedFiles | undefined;
-  /** Keys that come from outside the tree. */
-  readonly knownKeys: readonly string[];
 }
 
-/**
- * Reads a file and loads its main tree, or the one named. As in Nav2, `name` may also be the ID of a tree in
- * `bt_search_directories`. Throws a `LoadError`.
- */
-export function loadTreeFile(name: string, treeId: string | undefined, options: LoaderOptions): CheckedTree {
-  const { link, parameters, emit, knownKeys } = options;
+/** Reads a document and loads its main tree. Throws a `LoadError`. */
+export function loadTreeFile(source: TreeSource, options: LoaderOptions): CheckedTree {
+  const { link, parameters, emit } = options;
+  const { name, knownKeys } = source;
   const { enums } = parameters;
-  const files = remembering(options.files);
+  const files = remembering(options.files, source.texts);
   const folders = parameters.bt_search_directories;
   const search = folders.length > 0 ? treeSearch(folders, files) : undefined;
   const { file, id } = locate(name, files, search);
@@ -110,13 +122,16 @@ export function loadTreeFile(name: string, treeId: string | undefined, options: 
     checked.reads ??= keysRead(spec, treeId, models);
     const { reads } = checked;
     const sibling = (id: string): CheckedTree => loadSibling(id, spec);
+    const loadedMs = source.loadedMs.get(treeId) ?? link.steadyMs;
+    source.loadedMs.set(treeId, loadedMs);
     const loaded = {
       name,
+      source,
       file,
       treeId,
       root: outline(trial.root),
       needs,
-      loadedMs: link.steadyMs,
+      loadedMs,
       reads,
       build,
       sibling,
@@ -140,7 +155,7 @@ export function loadTreeFile(name: string, treeId: string | undefined, options: 
   }
 
   accept(declared.diagnostics);
-  return load(treeId ?? id);
+  return load(source.mainTree ?? id);
 }
 
 /** A file of that name wins over an ID. */
@@ -165,8 +180,7 @@ function attempt<Result>(work: () => Result): Result {
 }
 
 /** Reads each file once. */
-export function remembering(files: TreeFiles): TreeFiles {
-  const texts = new Map<string, string>();
+export function remembering(files: TreeFiles, texts = new Map<string, string>()): TreeFiles {
   return {
     read(path) {
       const text = texts.get(path) ?? files.read(path);

@@ -12,7 +12,10 @@ const TREE = `<Sequence>
 
 it("shows a missing part as not recorded, exactly there, and the run whole on both sides", async () => {
   const node = await recordNode(TREE, { parameters: { record_max_mb: 1 } });
-  await node.advance(25_000);
+  for (let part = 0; part < 5; part++) {
+    await node.advance(5000);
+    node.nextPart();
+  }
   const file = await node.shutDown();
   rmSync(file.replace(".mcap", ".part0002.mcap"));
   const [parts] = await findRecordings([node.files.folder]);

@@ -11,6 +11,7 @@ import { tfBuffer } from "../../geometry/tf-buffer.js";
 import { findRecordings } from "../../record/find-recordings.js";
 import { replayRecording } from "../../record/replay.js";
 import type { Runtime } from "../../runtime/runtime.js";
+import { remembering } from "../../runtime/tree-loader.js";
 import { type PoseReader, RecordedRun } from "../../testing/extract/recorded-run.js";
 import { shorten } from "../../testing/extract/shorten.js";
 import { toScenario } from "../../testing/extract/to-scenario.js";
@@ -48,23 +49,25 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   let replayed: { runtime: Runtime; parameters: NodeParameters; files: TreeFiles } | undefined;
   const { difference, gap } = await replayRecording(chosen.recording, {
     isEdited: false,
-    isDone: () => run.isOver,
-    async start(start, world, observer) {
+    isDone: (isAtGap) => run.isOver || (isAtGap && run.startS !== undefined),
+    async start(from, observer) {
+      replayed = undefined;
       const observers = [observer, (event) => run.observe(event, replayed?.runtime)] satisfies (typeof observer)[];
-      replayed = { ...(await startReplay({ file, header, start, world, observers, notes }, { plugin })), files: world };
-      run.afterStep(replayed.runtime, false);
+      replayed = { ...(await startReplay({ file, header, ...from, observers, notes }, { plugin })), files: from.world };
+      run.begin(replayed.runtime);
       return replayed.runtime;
     },
   });
   if (replayed === undefined || run.tree === undefined || run.startS === undefined || (difference && !run.ending)) {
     const why = difference
       ? `it does not replay. See "bt-bridge replay ${file}"`
-      : (gap ?? "it ended before its first tick");
+      : (gap ?? `it ended before its first tick${header.part > 1 ? ", or began in a part that is gone" : ""}`);
     throw new UserError([`run ${id} cannot be extracted: ${why}`, ...notes].join("\n"));
   }
   if (gap && !run.isOver) notes.push(`The rest of the run is not in the recording: ${gap}.`);
 
-  const { parameters, files } = replayed;
+  const { parameters } = replayed;
+  const files = remembering(replayed.files, new Map(run.tree.source.texts));
   const namespace = header.node.slice(0, header.node.lastIndexOf("/") + 1);
   const { tick_rate_hz, tree_format, global_frame, robot_base_frame, enums } = parameters;
   const folder = dirname(resolve(output));

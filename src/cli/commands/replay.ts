@@ -10,7 +10,7 @@ interface ReplayOptions extends ReplayEdits {
   readonly monitor?: number;
 }
 
-/** Replays a recording, or the newest in a folder. Gives 1 for a difference, and 2 if a gap cut the replay short. */
+/** Replays a recording, or the newest in a folder. Gives 1 for a difference, and 2 if it met a gap. */
 export async function replay(place: string, options: ReplayOptions = {}): Promise<number> {
   const recordings = await findRecordings([place]);
   if (options.monitor !== undefined) {
@@ -22,11 +22,14 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
   const notes: string[] = [];
   const result = await replayRecording(recording, {
     isEdited,
-    start: async (start, world, observer) =>
-      (await startReplay({ file, header, start, world, observers: [observer], notes }, options)).runtime,
+    start: async (from, observer) =>
+      (await startReplay({ file, header, ...from, observers: [observer], notes }, options)).runtime,
   });
   if (result.difference && header.version !== VERSION) {
     notes.push(`It was recorded by bt-bridge ${header.version}, and this is ${VERSION}.`);
+  }
+  if (result.difference && result.startedAt.length > 0 && options.plugin?.length) {
+    notes.push("A plugin's shared state is empty at a checkpoint, unless it calls checkpoint().");
   }
   if (isEdited && result.unrecorded.length > 0) {
     notes.push(
@@ -45,7 +48,7 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
 }
 
 function describeResult(file: string, result: ReplayResult, isEdited: boolean): string[] {
-  const { inputs, seconds, difference, nodesDiffer, gap, reachedExit } = result;
+  const { inputs, seconds, difference, nodesDiffer, gap, startedAt, reachedExit } = result;
   const extent = `${inputs} inputs and ${seconds.toFixed(1)} s of ${file}`;
   const nodes = nodesDiffer ? describeDifference("Its nodes first differ", nodesDiffer) : [];
   if (difference) {
@@ -56,7 +59,8 @@ function describeResult(file: string, result: ReplayResult, isEdited: boolean): 
   return [
     `No difference${isEdited ? " in what the tree does," : ""} in ${extent}.`,
     ...nodes,
-    ...(gap === null ? [] : [`The rest cannot be replayed: ${gap}.`]),
+    ...startedAt.map((run) => `It started at run ${run}, the first to begin after steps that are missing.`),
+    ...(gap === null ? [] : [`${startedAt.length > 0 ? "Some of it" : "The rest"} cannot be replayed: ${gap}.`]),
     ...(gap === null && !reachedExit ? ["The recording breaks off before the node's exit."] : []),
   ];
 }

@@ -36,6 +36,18 @@ export class Configuration {
       error_code_names: settings.error_code_names ?? defaultErrorCodeKeys(core.link),
     };
     this.#inForce = { ...settings, ...this.#next };
+    // Only what has been set, so that a replay's `--tree` still counts.
+    const atStart: Record<string, unknown> = { ...this.#inForce };
+    const changed = (values: Values): Partial<Values> =>
+      Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== atStart[name]));
+    core.link.checkpoint(
+      "navigator settings",
+      () => ({ inForce: changed(this.#inForce), next: changed(this.#next) }),
+      ({ inForce, next }) => {
+        Object.assign(this.#inForce, inForce);
+        Object.assign(this.#next, next);
+      },
+    );
     core.link.shared(writableParameters).push(
       {
         names: () => Object.keys(settable.shape),

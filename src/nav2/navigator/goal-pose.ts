@@ -16,6 +16,13 @@ export function goalPose(core: Core): Part {
     delivery: "every",
   });
   let count = 0;
+  link.checkpoint(
+    "goal poses",
+    () => count,
+    (saved) => {
+      count = saved;
+    },
+  );
   link.listen(topic, (pose) => {
     // Zeros where the ledger's ids have a hash of the node's name.
     const goalId = "0".repeat(8) + duplicates.signature.process + (++count).toString(16).padStart(8, "0");

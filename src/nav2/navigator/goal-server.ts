@@ -43,6 +43,7 @@ export class GoalServer implements Part {
     this.#actions = this.#settings.navigators.map((name) => new NavigateAction(core, configuration, name));
     this.#results = new Results(core);
     listenForFeedback(core.link);
+    this.#addToCheckpoints();
   }
 
   /** Throws a `LoadError`. */
@@ -85,6 +86,27 @@ export class GoalServer implements Part {
 
   get #settings(): Configuration["inForce"] {
     return this.#configuration.inForce;
+  }
+
+  #addToCheckpoints(): void {
+    const { link, trees } = this.#core;
+    link.checkpoint(
+      "navigation",
+      () => {
+        if (this.#current === undefined) return undefined;
+        const { goalId, action, tree, preemption, needsRun = false } = this.#current;
+        return { goalId, name: action.name, tree: trees.refer(tree), isPreempting: preemption !== undefined, needsRun };
+      },
+      (saved) => {
+        const action = this.#actions.find(({ name }) => name === saved?.name);
+        if (saved === undefined || action === undefined) return;
+        const { goalId, isPreempting, needsRun } = saved;
+        const tree = trees.find(saved.tree);
+        const feedback = new Feedback(this.#core, this.#settings, action);
+        const preemption = isPreempting ? new PreemptionTracker(tree, action.goalKey) : undefined;
+        this.#current = { goalId, action, tree, feedback, preemption, needsRun };
+      },
+    );
   }
 
   #onGoal({ action: name, goalId, goal }: RosEvent & { kind: "goalRequested" }): void {

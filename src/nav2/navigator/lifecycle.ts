@@ -69,6 +69,15 @@ export class Lifecycle implements Part {
       }))
       .set(serve("get_available_transitions", "GetAvailableTransitions"), () => transitionList(this.#available))
       .set(serve("get_transition_graph", "GetAvailableTransitions"), () => transitionList(TRANSITIONS));
+    // No transition is pending then, since a run can wait only while the node is active.
+    core.link.checkpoint(
+      "lifecycle",
+      () => this.state,
+      (state) => {
+        this.state = state;
+        this.#startsItself = false;
+      },
+    );
   }
 
   get #available(): Transition[] {

@@ -40,6 +40,14 @@ export class NavigateAction {
     this.type = this.#isToPose ? NAVIGATE_TO_POSE : NAVIGATE_THROUGH_POSES;
     this.goalKey = this.#isToPose ? settings.goal_blackboard_id : settings.goals_blackboard_id;
     this.name = core.link.open({ kind: "actionServer", type: this.type, name });
+    const { trees } = core;
+    core.link.checkpoint(
+      name,
+      () => this.#kept && { tree: trees.refer(this.#kept.tree), main: trees.refer(this.#kept.main) },
+      (saved) => {
+        this.#kept = saved && { tree: trees.find(saved.tree), main: trees.find(saved.main) };
+      },
+    );
   }
 
   /** The file or the ID of a goal's tree. With no goal, that of the default tree. */

@@ -50,6 +50,13 @@ function activity(core: Core, configuration: Configuration, server: GoalServer):
   const { runs, duplicates } = core;
   let hasBeenActive = false;
   let drain: Drain | undefined;
+  core.link.checkpoint(
+    "has been active",
+    () => hasBeenActive,
+    (saved) => {
+      hasBeenActive = saved;
+    },
+  );
   return {
     configure: () => configuration.configure(),
     prepare() {

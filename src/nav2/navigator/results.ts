@@ -22,6 +22,13 @@ export class Results {
 
   constructor(core: Core) {
     this.#core = core;
+    core.link.checkpoint(
+      "navigator results",
+      () => Array.from(this.#held, ([result, drain]) => ({ result, drain: drain.save() })),
+      (saved) => {
+        for (const { result, drain } of saved) this.#held.set(result, Drain.restore(core, drain));
+      },
+    );
   }
 
   /** For a goal that leaves nothing behind. */

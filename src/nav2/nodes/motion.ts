@@ -70,6 +70,11 @@ function acceleration(context: SharedContext): () => number {
       last = { stampS, speed };
     },
   });
+  context.checkpoint(
+    "acceleration",
+    () => ({ last, latest }),
+    (saved) => ({ last, latest } = saved),
+  );
   return () => latest;
 }
 

@@ -22,6 +22,14 @@ export function controlServices(core: Core): Part {
   const stops = new Map<number, { readonly drain: Drain; readonly done: string }>();
   const respond = (requestId: number, response: Answer): void => link.send({ kind: "respond", requestId, response });
 
+  link.checkpoint(
+    "stops",
+    () => Array.from(stops, ([requestId, { drain, done }]) => ({ requestId, drain: drain.save(), done })),
+    (saved) => {
+      for (const { requestId, drain, done } of saved) stops.set(requestId, { drain: Drain.restore(core, drain), done });
+    },
+  );
+
   function start(): Answer {
     if (core.isExiting) return SHUTTING_DOWN;
     if (runs.isUnderWay && !runs.isPaused)

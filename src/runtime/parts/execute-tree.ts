@@ -22,6 +22,22 @@ export function executeTree(core: Core): Part {
   const executions = new Map<GoalId, Execution>();
   let feedback: string | undefined;
 
+  link.checkpoint(
+    "executions",
+    () =>
+      Array.from(executions, ([goalId, { isCanceling, ending }]) => ({
+        goalId,
+        isCanceling,
+        ending: ending && { ...ending, drain: ending.drain.save() },
+      })),
+    (saved) => {
+      for (const { goalId, isCanceling, ending } of saved) {
+        const ended = ending && { ending: { ...ending, drain: Drain.restore(core, ending.drain) } };
+        executions.set(goalId, { isCanceling, ...ended });
+      }
+    },
+  );
+
   function finish(goalId: GoalId, status: TerminalStatus, nodeStatus: number, message: string): void {
     executions.delete(goalId);
     const result = { node_status: { status: nodeStatus }, return_message: message };

@@ -27,6 +27,20 @@ export function stopOnCancel({ link, runs }: Core): Part {
   /** By server, other clients' live goals and when each appeared. Minus infinity for one that may be an inner goal. */
   const strangers = new Map<string, ReadonlyMap<GoalId, number>>();
 
+  link.checkpoint(
+    "stop on cancel",
+    () => ({
+      watched: [...watched],
+      senders: [...senders],
+      strangers: Array.from(strangers, ([server, goals]) => [server, [...goals]] as const),
+    }),
+    (saved) => {
+      for (const [goalId, entry] of saved.watched) watched.set(goalId, entry);
+      for (const [goalId, sender] of saved.senders) senders.set(goalId, sender);
+      for (const [server, goals] of saved.strangers) strangers.set(server, new Map(goals));
+    },
+  );
+
   function stop(what: string): void {
     if (!runs.isUnderWay || runs.isPaused) return;
     runs.stop("CANCELED", `Someone else ${what}.`);

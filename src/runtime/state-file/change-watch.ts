@@ -24,12 +24,24 @@ export class ChangeWatch {
 
   /** Whether there has been such a change since the last call. */
   take(): boolean {
-    const { runs, link } = this.#core;
-    const outside = [runs.outsideChanges, ...link.shared(eventQueues).saved.map(({ messages }) => messages)];
-    const hasChanged = this.#hasMoved || differ(outside, this.#outside);
-    this.#hasMoved = false;
-    this.#outside = outside;
+    const { hasChanged } = this;
+    if (hasChanged) this.reset(false);
     return hasChanged;
+  }
+
+  /** The same, without starting again. */
+  get hasChanged(): boolean {
+    return this.#hasMoved || differ(this.#outsideNow, this.#outside);
+  }
+
+  reset(hasChanged: boolean): void {
+    this.#hasMoved = hasChanged;
+    this.#outside = this.#outsideNow;
+  }
+
+  get #outsideNow(): unknown[] {
+    const { runs, link } = this.#core;
+    return [runs.outsideChanges, ...link.shared(eventQueues).saved.map(({ messages }) => messages)];
   }
 }
 

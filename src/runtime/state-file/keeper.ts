@@ -32,6 +32,23 @@ export class StateKeeper implements Part {
     this.#store = store;
     this.#changes = new ChangeWatch(core);
     this.#file = core.parameters.state_file;
+    // Made first, so that a checkpoint restores the queues before it asks whether they have changed.
+    core.link.shared(eventQueues);
+    core.link.checkpoint(
+      "state file",
+      () => ({
+        problem: this.problem,
+        awaited: this.#awaited,
+        saves: this.#saves,
+        savedMs: this.#savedMs,
+        hasChanged: this.#changes.hasChanged,
+      }),
+      ({ problem, awaited, saves, savedMs, hasChanged }) => {
+        [this.problem, this.#saves, this.#savedMs, this.#hasRead] = [problem, saves, savedMs, true];
+        this.#awaited.push(...awaited);
+        this.#changes.reset(hasChanged);
+      },
+    );
   }
 
   receive(event: StoreEvent): void {

@@ -53,7 +53,7 @@ export class RecordedRun {
   ending: (RuntimeEvent & { kind: "runEnded" }) | undefined;
   /** Set once the run and its goals have ended. */
   isOver = false;
-  tree: Pick<Runtime["runs"]["tree"], "file" | "treeId" | "needs"> | undefined;
+  tree: Pick<Runtime["runs"]["tree"], "file" | "treeId" | "needs" | "source"> | undefined;
   readonly #run: { readonly id: string; readonly startStamp: number };
   readonly #readPose: PoseReader;
   #values: Record<string, unknown> = {};
@@ -63,6 +63,14 @@ export class RecordedRun {
   constructor(run: { readonly id: string; readonly startStamp: number }, readPose: PoseReader) {
     this.#run = run;
     this.#readPose = readPose;
+  }
+
+  /** Takes what a new runtime knows already, which is something only if it starts from a checkpoint. */
+  begin(runtime: Runtime): void {
+    const { discovery, heard } = runtime.link;
+    for (const [server, { up }] of discovery.save()) if (up) this.servers.add(server);
+    for (const [topic, { message, receivedS }] of heard) this.#onInput({ kind: "message", topic, message }, receivedS);
+    this.afterStep(runtime, false);
   }
 
   /** `runtime` is undefined while it is being made. */
