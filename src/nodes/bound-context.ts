@@ -121,7 +121,7 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
   }
 
   log(level: LogLevel, message: string): void {
-    this.host.log(level, `${this.treeNode.name}: ${message}`);
+    this.host.shared(sharedContext).log(level, `${this.treeNode.name}: ${message}`);
   }
 
   describe(type: string): MessageSchema | undefined {

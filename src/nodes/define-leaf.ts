@@ -14,7 +14,7 @@ import { InFlight } from "./in-flight.js";
 import type { Ending, None, Shape, Steps } from "./leaf.js";
 import type { NodeContext } from "./node-context.js";
 import { type LeafDefinition, modelOf, type NodeBasics } from "./node-definition.js";
-import { pluginLine, withPluginLine } from "./plugin-line.js";
+import { buildWithPluginLine, pluginLine, withPluginLine } from "./plugin-line.js";
 
 export type { LeafDefinition };
 
@@ -89,7 +89,7 @@ class LeafNode extends TreeNode {
     this.slot.isStateful = setup.model.kind === "action" && !spec.rerun;
     this.#definedAt = definedAt;
     this.#context = new BoundContext(this, host);
-    this.#start = spec.create(this.#context);
+    this.#start = buildWithPluginLine(() => spec.create(this.#context), definedAt);
     const leaf = `the leaf ${spec.id}${definedAt ? ` (${definedAt})` : ""}`;
     if (typeof this.#start !== "function") throw new TypeError(`${leaf}: "create" must return a function`);
     if (isAsync(this.#start)) throw new TypeError(`${leaf}: "create" returns an async function, but ${NOT_ASYNC}`);
@@ -203,7 +203,7 @@ class LeafNode extends TreeNode {
     this.#context.releaseAll();
     checkEnding(ending);
     this.#context.write({ error: ending === "SUCCESS" ? "" : ending.code });
-    return ending === "SUCCESS" ? ending : this.fail(ending.code, ending.message, this.#context.lastRead);
+    return ending === "SUCCESS" ? ending : this.fail(ending.code, String(ending.message ?? ""), this.#context.lastRead);
   }
 }
 

@@ -11,7 +11,7 @@ import type { LeafHost } from "./host.js";
 import type { None, Shape } from "./leaf.js";
 import type { NodeContext } from "./node-context.js";
 import { type LeafDefinition, modelOf, type NodeBasics } from "./node-definition.js";
-import { pluginLine, withPluginLine } from "./plugin-line.js";
+import { buildWithPluginLine, pluginLine, withPluginLine } from "./plugin-line.js";
 
 export interface Child {
   readonly state: NodeState;
@@ -136,7 +136,7 @@ class ParentNode extends ControlNode {
     this.#spec = spec;
     this.#definedAt = definedAt;
     this.#context = new ParentContext(this, host);
-    this.#opened = spec.setup?.(this.#context);
+    this.#opened = buildWithPluginLine(() => spec.setup?.(this.#context), definedAt);
   }
 
   override onResume(): void {
@@ -181,6 +181,6 @@ class ParentNode extends ControlNode {
       );
     }
     this.#context.releaseAll();
-    return this.finish(typeof result === "string" ? result : this.fail(result.code, result.message));
+    return this.finish(typeof result === "string" ? result : this.fail(result.code, String(result.message ?? "")));
   }
 }

@@ -1,5 +1,6 @@
 import { messageOf, traceOf } from "../engine/thrown.js";
 import { TickError } from "../engine/tick-error.js";
+import { EndpointError } from "../ros/transport.js";
 
 /** The folder of this program's own code. */
 const OURS = import.meta.url.replace(/^file:\/\/|nodes\/[^/]*$/g, "");
@@ -11,6 +12,15 @@ const OURS = import.meta.url.replace(/^file:\/\/|nodes\/[^/]*$/g, "");
 export function pluginLine(error = new Error()): string | undefined {
   const frames = [...traceOf(error).matchAll(/^ +at (?!.*node_modules).*\/([^/]+\.m?js:\d+)/gm)];
   return frames.find(([frame]) => !frame.includes(OURS))?.[1];
+}
+
+/** Calls a node's `create` or `setup`. An endpoint that cannot be opened names itself, and callers know it by its class. */
+export function buildWithPluginLine<Built>(build: () => Built, definedAt: string | undefined): Built {
+  try {
+    return build();
+  } catch (error) {
+    throw error instanceof EndpointError ? error : withPluginLine(error, definedAt);
+  }
 }
 
 /** Names the plugin's line that threw, or else the one that defines the node. A child's error has its place already. */

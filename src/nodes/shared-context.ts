@@ -1,5 +1,8 @@
+import { showValue } from "../engine/values.js";
 import { requireObject } from "./check-spec.js";
-import type { LeafHost, SharedContext, SharedState } from "./host.js";
+import type { LeafHost, LogLevel, SharedContext, SharedState } from "./host.js";
+
+const LOG_LEVELS: readonly LogLevel[] = ["info", "warn", "error"];
 
 /** A `SharedState`: the part of the host that a plugin's shared state is made with. It can be destructured. */
 export function sharedContext(host: LeafHost): SharedContext {
@@ -12,7 +15,13 @@ export function sharedContext(host: LeafHost): SharedContext {
     get monotonicS() {
       return host.monotonicS;
     },
-    log: (level, message) => host.log(level, message),
+    log(level, message) {
+      // The log would fail on it, and be switched off for good.
+      if (!LOG_LEVELS.includes(level)) {
+        throw new TypeError(`log takes "info", "warn" or "error" before its text, and not ${showValue(level)}`);
+      }
+      host.log(level, String(message));
+    },
     describe: (type) => host.describe(type),
     shared<State>(create: SharedState<State>): State {
       if (!states.has(create)) states.set(create, create(context));

@@ -63,6 +63,7 @@ describe("a mistake in a leaf", () => {
 
   it.each([
     [`yield ${client}.run({})`, /Write yield\* with the star \(plugin\.mjs:1\)/],
+    ['leaf.log("debug", "a")', /log takes "info".*not "debug" \(plugin\.mjs:1\)/],
     ["yield Promise.resolve()", /yielded a promise.*defineAsyncLeaf \(plugin\.mjs:1\)/],
     [`yield* ${client}.run()`, /its goal must be an object.*\(plugin\.mjs:1\)/],
   ])("such as %s ends the run, with its place", (mistake, said) => {
@@ -76,6 +77,10 @@ describe("a mistake in a leaf", () => {
       "EXCEPTION",
       expect.stringMatching(/main\.js:2/),
     ]);
+  });
+
+  it("in create has its place", () => {
+    expect(() => startNode("<Odd/>", { leaves: [plugin("() =>\nnull.x")] })).toThrow("(plugin.mjs:2)");
   });
 
   it("is refused at load if it sends a goal there, or takes a reserved field", () => {
