@@ -6,7 +6,7 @@ import { installedFields } from "../releases.js";
 
 const MAX_UID = 0xffff;
 
-/** Publishes `behavior_tree_log`: one batch for each step in which a node changed, the last step of a run included. */
+/** `behavior_tree_log`, while anyone listens: a batch for each step in which a node changed, the last of a run too. */
 export function treeLog({ link, runs }: Core): Part {
   const type = "nav2_msgs/msg/BehaviorTreeLog";
   const topic = link.open({ kind: "publisher", type, name: "behavior_tree_log", latched: false });
@@ -17,7 +17,7 @@ export function treeLog({ link, runs }: Core): Part {
   return {
     observe(event) {
       if (event.kind === "tree") names = namesOf(event.root);
-      if (event.kind !== "changes") return;
+      if (event.kind !== "changes" || !link.hasSubscribers(topic)) return;
       const timestamp = toStamp(event.stamp);
       for (const { uid, previous, status } of event.changes) {
         const change = { timestamp, node_name: names[uid - 1], previous_status: previous, current_status: status };

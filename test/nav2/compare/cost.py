@@ -60,6 +60,8 @@ def measure(trial: Trial, pid: int) -> dict[str, object]:
             if trial.distance_to(goal) > 0.3:
                 raise AssertionError("the robot did not arrive")
 
+    # Nothing of Nav2 or RViz subscribes to it.
+    trial.commander.destroy_subscription(trial.tree_log)
     starts_ms = [start_ms(trial) for _ in range(STARTS)]
     return {
         "goal to cmd_vel, median ms": round(statistics.median(starts_ms)),

@@ -58,7 +58,7 @@ class Trial:
         battery_publisher = node.create_publisher(BatteryState, "battery_status", 10)
         node.create_timer(0.2, lambda: battery_publisher.publish(self.battery))
         self._selector = node.create_publisher(String, "goal_checker_selector", LATCHED)
-        node.create_subscription(BehaviorTreeLog, "behavior_tree_log", self._hear_tree, 1000)
+        self.tree_log = node.create_subscription(BehaviorTreeLog, "behavior_tree_log", self._hear_tree, 1000)
         node.create_subscription(Log, "/rosout", self._hear_log, 1000)
         for action, word in ACTIONS.items():
             node.create_subscription(GoalStatusArray, f"{action}/_action/status", self._hear_goals(word), LATCHED)

@@ -277,4 +277,10 @@ describe("behavior_tree_log", () => {
       expect.arrayContaining(["Wait 3 RUNNING SUCCESS", "Wait 4 RUNNING IDLE", "Parallel 1 RUNNING FAILURE"]),
     );
   });
+
+  it("is not made while the middleware counts no subscriber", async () => {
+    const wrap = (transport) => Object.assign(transport, { hasSubscribers: () => false });
+    const { goTo, heard } = await startNavigator({ wrap });
+    expect([goTo(1).ended().status, heard["/behavior_tree_log"]]).toEqual(["succeeded", []]);
+  });
 });
