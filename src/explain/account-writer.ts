@@ -1,6 +1,6 @@
 import { fateOf } from "../history/goals.js";
 import type { GoalRecord, History, NodeFailure, NodeRecord, Note, RunRecord } from "../history/history.js";
-import { describeFate, describeGoalTrouble, describeHalt, RUN_STATES } from "../history/wording.js";
+import { describeFate, describeGoalTrouble, describeHalt, labelsOf, RUN_STATES } from "../history/wording.js";
 import type { Standing } from "../render/standing.js";
 import { describeAttempt, describeFailure } from "../runtime/events.js";
 import { Account, type Entry, type Line } from "./account.js";
@@ -22,10 +22,12 @@ export class AccountWriter {
   #start: { readonly uid: number; readonly line: Line } | undefined;
   #mark: Entry | undefined;
   #isFull = false;
+  readonly #label: (path: string) => string;
 
   constructor(history: History, run: RunRecord) {
     this.#history = history;
     this.#run = run;
+    this.#label = labelsOf(history);
   }
 
   finish(): { entries: readonly Entry[]; goesOn: boolean } {
@@ -45,7 +47,7 @@ export class AccountWriter {
     const hasRun = children.length === 0 && before === "running";
     if (standing === "running" && children.length === 0) {
       this.#flushStart();
-      this.#start = { uid, line: this.#line({ text: `${outline.path} started` }) };
+      this.#start = { uid, line: this.#line({ text: `${this.#label(outline.path)} started` }) };
     }
     if (failure === undefined && !(hasRun && standing === "succeeded")) return;
     if (this.#start?.uid === uid) this.#start = undefined;
@@ -53,16 +55,16 @@ export class AccountWriter {
     const key = `${outline.path} ${failure?.code ?? standing}`;
     this.#failures.delete(uid);
     if (failure === undefined) {
-      this.#add({ key, text: `${outline.path} succeeded${after}` });
+      this.#add({ key, text: `${this.#label(outline.path)} succeeded${after}` });
     } else {
-      const text = `${outline.path} failed${after}: ${failure.code}: ${failure.message}`;
+      const text = `${this.#label(outline.path)} failed${after}: ${failure.code}: ${failure.message}`;
       this.#add({ key, text, detail: describeInputs(failure.inputs, node), isTrouble: !failure.isCondition });
     }
   }
 
   onNote(note: Note): void {
     if (note.kind === "failure" && !note.isUpdate) this.#failures.set(note.failure.uid, note.failure);
-    const words = wordsFor(note);
+    const words = wordsFor(note, this.#label);
     if (words) this.#add(words);
   }
 
@@ -90,7 +92,7 @@ export class AccountWriter {
   }
 }
 
-function wordsFor(note: Note): Words | undefined {
+function wordsFor(note: Note, label: (path: string) => string): Words | undefined {
   switch (note.kind) {
     case "started":
       return { text: note.run.isRestored ? "The run was taken up from state_file" : "The run started" };
@@ -103,11 +105,11 @@ function wordsFor(note: Note): Words | undefined {
     case "refused":
       return { key: "refused", text: `Another goal was refused: ${note.run.cause?.message}`, isTrouble: true };
     case "halt":
-      return { text: describeHalt(note.halt), isTrouble: note.halt.isGuard };
+      return { text: describeHalt(note.halt, label), isTrouble: note.halt.isGuard };
     case "attempt":
-      return note.attempt > 1 ? { key: note.node, text: `${note.node}: ${describeAttempt(note)}` } : undefined;
+      return note.attempt > 1 ? { key: note.node, text: `${label(note.node)}: ${describeAttempt(note)}` } : undefined;
     case "goal":
-      return wordsForGoal(note.goal);
+      return wordsForGoal({ ...note.goal, node: label(note.goal.node) });
     case "log": {
       const text = note.message.split("\n")[0] ?? "";
       return { key: text.replace(/\b[\da-f]*\d[\da-f]*\b/g, ""), text, isTrouble: note.level !== "info" };

@@ -3,7 +3,7 @@ import { createHistory, type Note, type RunRecord } from "../history/history.js"
 import type { Recording } from "../record/find-recordings.js";
 import { type OnProgress, readHistory } from "../record/read-history.js";
 import { RecordingError } from "../record/recording-error.js";
-import { type ClockReading, formatDate, parseTime, type TimeLeft } from "./parse-time.js";
+import { type ClockReading, formatDate, parseTime, type WantedTime } from "./parse-time.js";
 
 const IDS_SHOWN = 10;
 const SHORT_ID_LENGTH = 8;
@@ -33,7 +33,7 @@ export interface ChosenRun {
   /** Those of later recordings, which may hide a better choice. */
   readonly laterGaps: readonly string[];
   /** Set for `at`. */
-  readonly timeLeft: TimeLeft | undefined;
+  readonly time: WantedTime | undefined;
 }
 
 /** Whether a note is the first that tells of a run, or of a goal that was refused. */
@@ -89,13 +89,13 @@ export async function chooseRun(
 ): Promise<ChosenRun> {
   const read: { runs: RunListing[]; laterGaps: string[] }[] = [];
   const gaps: string[] = [];
-  let timeLeft: TimeLeft | undefined;
+  let time: WantedTime | undefined;
   for (const recording of recordings.toReversed()) {
     const { runs, ...found } = await listRuns(recording, onProgress);
-    if (at !== undefined) timeLeft ??= parseTime(at, found.endMs);
-    const begun = runs.filter(({ asked }) => timeLeft === undefined || timeLeft(asked) >= 0);
+    if (at !== undefined) time ??= parseTime(at, found.endMs);
+    const begun = runs.filter(({ asked }) => time === undefined || time.left(asked) >= 0);
     const chosen = id === undefined ? latestOf(begun) : runs.findLast(({ run }) => run.id === id);
-    if (chosen) return { chosen, all: runs, laterGaps: gaps, timeLeft };
+    if (chosen) return { chosen, all: runs, laterGaps: gaps, time };
     read.unshift({ runs, laterGaps: [...gaps] });
     gaps.push(...found.gaps);
   }
@@ -110,11 +110,11 @@ export async function chooseRun(
   }
   if (id === undefined) {
     const when = `${formatDate(first.asked.dateMs)}, ROS time ${first.asked.stamp.toFixed(3)}`;
-    throw new RecordingError(`no run had begun by ${at}. The first began at ${when}${unread}`);
+    throw new RecordingError(`no ${unread && "recorded "}run had begun by ${at}. The first began at ${when}${unread}`);
   }
   const chosen = byPrefix(seen, id, unread);
   const { runs, laterGaps } = read.find(({ runs }) => runs.includes(chosen)) as (typeof read)[number];
-  return { chosen, all: runs, laterGaps, timeLeft };
+  return { chosen, all: runs, laterGaps, time };
 }
 
 /** The navigator names a run after its goal, in 32 hex digits. This cuts those as short as tells them apart. */

@@ -8,12 +8,16 @@ export interface ClockReading {
   readonly dateMs: number;
 }
 
-/** How many seconds after a reading the wanted moment comes. It is negative once that has passed. */
-export type TimeLeft = (reading: ClockReading) => number;
+/** A time as it was given, such as to the second, which covers all that would be shown as that time. */
+export interface WantedTime {
+  /** How many seconds after a reading it ends. That is negative once it has passed. */
+  left(reading: ClockReading): number;
+  readonly spanS: number;
+}
 
 /** Reads `--at`. A time of day is taken on the day that puts it nearest to `endMs`, looking back rather than ahead. */
-export function parseTime(at: string, endMs: number): TimeLeft {
-  if (/^\d+(\.\d+)?$/.test(at)) return ({ stamp }) => Number(at) - stamp;
+export function parseTime(at: string, endMs: number): WantedTime {
+  if (/^\d+(\.\d+)?$/.test(at)) return { left: ({ stamp }) => Number(at) - stamp, spanS: 0 };
   const isTimeOfDay = /^\d\d?:\d\d(:\d\d(\.\d+)?)?$/.test(at);
   const isDate = /^\d{4}-\d\d-\d\d[ T]\d\d?:\d\d/.test(at);
   let atMs = Date.parse(isTimeOfDay ? `${formatDate(endMs).slice(0, 10)} ${at}` : at);
@@ -23,10 +27,9 @@ export function parseTime(at: string, endMs: number): TimeLeft {
     );
   }
   if (isTimeOfDay && atMs > endMs + DAY_MS / 24) atMs -= DAY_MS;
-  // Times are cut off where they are shown, and one that was shown must find what happened then.
   const digits = /:\d\d\.(\d+)/.exec(at)?.[1]?.length ?? 0;
-  const lastMs = atMs + 1000 / 10 ** Math.min(digits, 3) - 0.001;
-  return ({ dateMs }) => (lastMs - dateMs) / 1000;
+  const spanS = 10 ** -Math.min(digits, 3) - 1e-6;
+  return { left: ({ dateMs }) => (atMs - dateMs) / 1000 + spanS, spanS };
 }
 
 /** In this computer's time zone, and in a form that `--at` accepts. */

@@ -18,7 +18,7 @@ import { type OnProgress, readHistory } from "../record/read-history.js";
 import type { Failure, RunOutcome } from "../runtime/events.js";
 import type { Entry } from "./account.js";
 import { type ChosenRun, isNewRun } from "./list-runs.js";
-import type { TimeLeft } from "./parse-time.js";
+import type { WantedTime } from "./parse-time.js";
 import { type RunLists, StoryCollector, type ToldFailure, tellFailure } from "./story-collector.js";
 
 /** Where things stood at the time that `--at` names. */
@@ -71,7 +71,7 @@ export function outcomeOf({ state }: RunRecord): RunStory["outcome"] {
 
 /** `later` holds the recordings that follow the run's own, where a restarted node may have ended its goals. */
 export async function readStory(
-  { chosen, timeLeft }: Pick<ChosenRun, "chosen" | "timeLeft">,
+  { chosen, time }: Pick<ChosenRun, "chosen" | "time">,
   later: readonly Recording[],
   onProgress?: OnProgress,
 ): Promise<RunStory> {
@@ -96,20 +96,20 @@ export async function readStory(
     const collector = new StoryCollector(history, found);
     if (lastGap && found.startS < lastGap.toS) collector.gaps.push(lastGap.why);
     // Simulated time may have passed that moment before, and jumped back.
-    if (timeLeft && timeLeft(history) >= 0) at = undefined;
+    if (time && time.left(history) >= 0) at = undefined;
     return collector;
   }
 
   for await (const event of readHistory(recording, onProgress)) {
-    if (timeLeft && !at && timeLeft({ stamp: event.stamp, dateMs: dateOf(history, event.stamp, event.wallMs) }) < 0) {
-      advanceTo(history, history.timeS + Math.min(timeLeft(history), event.stamp - history.stamp));
+    if (time && !at && time.left({ stamp: event.stamp, dateMs: dateOf(history, event.stamp, event.wallMs) }) < 0) {
+      advanceTo(history, history.timeS + Math.min(time.left(history), event.stamp - history.stamp));
       at = momentOf(history, run, false);
       story?.account.mark("<-- the moment that you asked for");
     }
     applyEvent(history, event, listener);
     if (event.kind === "snapshot") story?.catchUp();
     if (event.kind === "end" && event.why && story?.isComplete === false) story.gaps.push(event.why);
-    if (story?.isComplete && history.run !== story.run && (at || !timeLeft)) break;
+    if (story?.isComplete && history.run !== story.run && (at || !time)) break;
   }
   const collector = story as StoryCollector;
   await followGoals(collector, later, onProgress);
@@ -123,16 +123,13 @@ export async function readStory(
     running: isLast ? runningLeaves(history).map(({ outline }) => outline.path) : [],
     ...collector.lists,
     ...{ account: entries, accountGoesOn: goesOn },
-    ...(timeLeft && { at: at ?? momentOf(history, run, isAfterEnd(history, timeLeft)) }),
+    ...(time && { at: at ?? momentOf(history, run, time.left(history) > time.spanS) }),
   };
 }
 
-/** A time that was given to the second covers all of that second. */
-function isAfterEnd(history: History, timeLeft: TimeLeft): boolean {
-  return timeLeft(history) >= 1;
-}
-
-function momentOf(history: History, run: RunRecord, isAfterEnd: boolean): StoryMoment {
+function momentOf(history: History, chosen: RunRecord, isAfterEnd: boolean): StoryMoment {
+  // A run that still waits is timed from its request.
+  const run = history.run?.id === chosen.id && history.run.state === "waiting" ? history.run : chosen;
   const { timeS, stamp, dateMs, nodes, gap } = history;
   const standing = failuresOf(history).filter(
     ({ uid }) => nodes[uid - 1]?.standing === "failed" && !nodes[uid - 1]?.isFaded,

@@ -1,6 +1,8 @@
 /** The model in words, so that every viewer says the same. */
+import { labelNodes } from "../render/labels.js";
+import type { NodeOutline } from "../runtime/events.js";
 import { fateOf } from "./goals.js";
-import type { GoalRecord, Halt, RunRecord } from "./history.js";
+import type { GoalRecord, Halt, History, RunRecord } from "./history.js";
 
 const NEWS = { SUCCESS: "succeeded", FAILURE: "failed", RUNNING: "started", IDLE: "was reset" };
 
@@ -33,10 +35,25 @@ export const RUN_STATES: Readonly<Record<RunRecord["state"], string>> = {
   "not recorded": "ended while nothing was recorded",
 };
 
-export function describeHalt({ node, by, after }: Halt): string {
-  if (by === null) return `The end of the run halted ${node}`;
-  const below = (path: string): string => path.slice(by.length + 1);
-  return `${by} halted ${below(node)}${after ? ` when ${below(after.node)} ${NEWS[after.status]}` : ""}`;
+/** Gives the short name of a node of the model's tree from its path. */
+export function labelsOf({ nodes }: History): (path: string) => string {
+  const ancestors = ({ uid }: NodeOutline): NodeOutline[] => {
+    const parent = nodes[uid - 1]?.parent?.outline;
+    return parent ? [parent, ...ancestors(parent)] : [];
+  };
+  const labels = labelNodes(
+    nodes.map(({ outline }) => outline),
+    ancestors,
+  );
+  const byPath = new Map(Array.from(labels, ([{ path }, label]) => [path, label]));
+  return (path) => byPath.get(path) ?? path;
+}
+
+/** Without `label`, the nodes under the one that halted are named by their path from there. */
+export function describeHalt({ node, by, after }: Halt, label?: (path: string) => string): string {
+  const name = label ?? ((path: string): string => (by === null || path === by ? path : path.slice(by.length + 1)));
+  if (by === null) return `The end of the run halted ${name(node)}`;
+  return `${name(by)} halted ${name(node)}${after ? ` when ${name(after.node)} ${NEWS[after.status]}` : ""}`;
 }
 
 /** Goes on from "The goal ...". */

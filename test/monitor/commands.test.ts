@@ -57,7 +57,7 @@ describe("--monitor", { timeout: 120_000 }, () => {
     onTestFinished(() => void vi.restoreAllMocks());
     // The port is taken, so it ends once it has read all.
     await expect(showRecording(recordings, Number(new URL(monitor.url).port))).rejects.toThrow("in use");
-    expect(told).toHaveBeenLastCalledWith("Reading the recording: 100%");
+    expect(told).toHaveBeenLastCalledWith("Reading run.mcap: 100%");
   });
 
   it("names a port that is in use, with no stack trace", async () => {

@@ -1,4 +1,5 @@
 import { descendants } from "../../render/drawn-node.js";
+import { labelNodes } from "../../render/labels.js";
 import type { Standing } from "../../render/standing.js";
 import { RecentMap } from "../../ros/recent-map.js";
 import type { NodeOutline } from "../../runtime/events.js";
@@ -13,7 +14,6 @@ import {
   type Span,
   type TreeView,
 } from "../frame.js";
-import { labelNodes } from "./labels.js";
 
 /** The frames so far, added up. */
 export class Scene {

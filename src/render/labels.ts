@@ -1,16 +1,15 @@
-import type { NodeOutline } from "../../runtime/events.js";
-
-type Ancestors = (node: NodeOutline) => NodeOutline[];
-
 /**
  * A short label for each node, and no two alike. A name that several nodes share gets the nearest name above it that
  * none does, and then each step of its path at which it parts from the rest: "Kitchen › Visit#2 › Drive".
  * `ancestors` gives the nearest first.
  */
-export function labelNodes(nodes: readonly NodeOutline[], ancestors: Ancestors): Map<NodeOutline, string> {
+export function labelNodes<Node extends { readonly name: string; readonly path: string }>(
+  nodes: readonly Node[],
+  ancestors: (node: Node) => Node[],
+): Map<Node, string> {
   const nameCounts = count(nodes.map(({ name }) => name));
-  const alike = new Map<string, NodeOutline[]>();
-  const labels = new Map<NodeOutline, string>();
+  const alike = new Map<string, Node[]>();
+  const labels = new Map<Node, string>();
   for (const node of nodes) {
     // The root is above every node, so its name tells nothing.
     const place = [node, ...ancestors(node).slice(0, -1)].find(({ name }) => nameCounts.get(name) === 1);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
+import { commands, recordFor, recordNode } from "../record/support.js";
 import { serve } from "../runtime/harness.js";
-import { commands, recordFor, recordNode } from "./support.js";
 
 const { stats } = commands;
 const near = (value) => expect.closeTo(value, 0.7);

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { formatDate } from "../../src/explain/parse-time.js";
+import { commands, damage, recordFor, recordNode, scratch } from "../record/support.js";
 import { serve } from "../runtime/harness.js";
-import { commands, damage, recordFor, recordNode, scratch } from "./support.js";
 
 const { why } = commands;
 
