@@ -9,7 +9,7 @@ import { describeInputs } from "./describe-inputs.js";
 /** How much is told of what followed the moment that was asked for. */
 const LINES_AFTER_MARK = 12;
 
-type Words = Pick<Line, "text" | "detail"> & Partial<Pick<Line, "key" | "isTrouble">>;
+type Words = Pick<Line, "text"> & Partial<Pick<Line, "key" | "isTrouble">> & { details?: (string | undefined)[] };
 
 /** Puts what happens in a run into the lines of its account. */
 export class AccountWriter {
@@ -18,7 +18,7 @@ export class AccountWriter {
   readonly #run: RunRecord;
   /** A failure is noted before the changes of its tick, and told in its place among them. */
   readonly #failures = new Map<number, NodeFailure>();
-  /** The start of a leaf, which is not told if the next thing is its end. */
+  /** The start of a leaf, which is not told if the next thing after that instant is its end. */
   #start: { readonly uid: number; readonly line: Line } | undefined;
   #mark: Entry | undefined;
   #isFull = false;
@@ -57,8 +57,13 @@ export class AccountWriter {
     if (failure === undefined) {
       this.#add({ key, text: `${this.#label(outline.path)} succeeded${after}` });
     } else {
-      const text = `${this.#label(outline.path)} failed${after}: ${failure.code}: ${failure.message}`;
-      this.#add({ key, text, detail: describeInputs(failure.inputs, node), isTrouble: !failure.isCondition });
+      const text = `${this.#label(outline.path)} failed${after}: ${failure.code}`;
+      this.#add({
+        key,
+        text,
+        details: [failure.message, describeInputs(failure.inputs, node)],
+        isTrouble: !failure.isCondition,
+      });
     }
   }
 
@@ -69,8 +74,9 @@ export class AccountWriter {
   }
 
   #add(words: Words): void {
-    this.#flushStart();
-    this.#push(this.#line(words));
+    const line = this.#line(words);
+    if (line.atS !== this.#start?.line.atS || line.isTrouble) this.#flushStart();
+    this.#push(line);
   }
 
   #flushStart(): void {
@@ -88,7 +94,15 @@ export class AccountWriter {
   #line(words: Words): Line {
     const { timeS, dateMs } = this.#history;
     const hasBegun = this.#run.state !== "waiting" || this.#history.nodes[0]?.standing !== "never tried";
-    return { key: words.text, isTrouble: false, ...words, atS: hasBegun ? timeS - this.#run.startS : 0, dateMs };
+    const details = words.details?.flatMap((detail) => detail || []) ?? [];
+    return {
+      key: words.text,
+      isTrouble: false,
+      ...words,
+      details,
+      atS: hasBegun ? timeS - this.#run.startS : 0,
+      dateMs,
+    };
   }
 }
 
@@ -128,7 +142,7 @@ function wordsForGoal(goal: GoalRecord): Words | undefined {
   const fate = fateOf(goal);
   const isTrouble = fate === "unconfirmed" || (goal.state === "closed" && goal.trouble !== undefined);
   if (!isTrouble && fate !== "replaced" && fate !== "canceled" && fate !== "unknown") return undefined;
-  return { text: `${nameGoal(goal)} ${describeFate(goal)}`, detail: describeGoalTrouble(goal), isTrouble };
+  return { text: `${nameGoal(goal)} ${describeFate(goal)}`, details: [describeGoalTrouble(goal)], isTrouble };
 }
 
 export function nameGoal({ node, server }: GoalRecord): string {

@@ -9,8 +9,8 @@ export interface Line {
   /** Lines with the same key tell of the same thing, though their values may differ. */
   readonly key: string;
   readonly text: string;
-  /** A second line of text. */
-  readonly detail?: string | undefined;
+  /** Further lines of text, such as a server's words. */
+  readonly details: readonly string[];
   /** Since the run began. */
   readonly atS: number;
   readonly dateMs: number;

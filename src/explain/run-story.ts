@@ -18,7 +18,6 @@ import { type OnProgress, readHistory } from "../record/read-history.js";
 import type { Failure, RunOutcome } from "../runtime/events.js";
 import type { Entry } from "./account.js";
 import { type ChosenRun, isNewRun } from "./list-runs.js";
-import type { WantedTime } from "./parse-time.js";
 import { type RunLists, StoryCollector, type ToldFailure, tellFailure } from "./story-collector.js";
 
 /** Where things stood at the time that `--at` names. */

@@ -11,6 +11,10 @@ const SHOWN = 6;
 
 /** A run's story as lines, which may still hold characters that a terminal would act on. */
 export function tellStory(story: RunStory): string[] {
+  if (story.state === "refused") {
+    const date = formatDate(Date.parse(story.started));
+    return [`The goal ${story.run} was refused at ${date}, and started no run.`, ...tellReason(story.reason)];
+  }
   const hasOmissions = story.accountGoesOn || story.account.some(({ omitted }) => omitted > 0);
   const openGoals = story.goals.filter(({ state }) => state !== "closed");
   const laterGoals = story.goals.filter(({ state, afterRestart }) => state === "closed" && afterRestart);
@@ -37,8 +41,6 @@ export function formatDuration(seconds: number): string {
 function tellEnding(story: RunStory): string[] {
   const { run, tree, state, reason, running, waitingFor } = story;
   const [date, length] = [formatDate(Date.parse(story.started)), formatDuration(story.seconds)];
-  if (state === "refused")
-    return [`The goal ${run} was refused at ${date}, and started no run.`, ...tellReason(reason)];
   const subject = `Run ${run} of ${tree}, ${story.isRestored ? "taken up after a restart" : "begun"} ${date},`;
   const waiting = waitingFor.length > 0 ? [`It was still waiting for ${waitingFor.join(", ")}.`] : [];
   if (state === "not recorded") return [`${subject} ${RUN_STATES[state]}. It was last seen after ${length}.`];
@@ -88,27 +90,34 @@ function tellMoment(at: StoryMoment, story: RunStory): string[] {
   ];
 }
 
+type Row = readonly [timeOfDay: string, sinceStart: string, text: string];
+
 function tellAccount({ account, accountGoesOn }: RunStory): string[] {
+  /** Details are not told again while they stay the same. */
+  const told = new Map<string, string>();
+
+  function rowsOf(entry: Entry, margin: string): Row[] {
+    const { key, count, last, omitted } = entry;
+    const time = [formatTimeOfDay(entry.firstDateMs), formatDuration(entry.firstS)] as const;
+    const until = `${count} times, until ${formatTimeOfDay(lastLine(entry).dateMs)}`;
+    const before: Row[] = omitted > 0 ? [["...", "", `(${omitted} left out; --at TIME shows them)`]] : [];
+    if (Array.isArray(last)) {
+      const stretch = last.flatMap((each) => rowsOf(each, `${margin}| `));
+      return [...before, [...time, `${margin}${until}. The last time:`], ...stretch];
+    }
+    const details = told.get(key) === last.details.join() ? [] : last.details;
+    told.set(key, last.details.join());
+    return [
+      ...before,
+      [...time, `${margin}${last.text}${count > 1 ? ` (${until})` : ""}`],
+      ...details.map((detail): Row => ["", "", `${margin}  ${detail}`]),
+    ];
+  }
+
   const rows = account.flatMap((entry) => rowsOf(entry, ""));
   const width = Math.max(...rows.map(([, sinceStart]) => sinceStart.length));
   const lines = rows.map(([date, sinceStart, text]) => `${date.padEnd(8)}  ${sinceStart.padStart(width)}  ${text}`);
   return accountGoesOn ? [...lines, "(more followed)"] : lines;
-}
-
-function rowsOf(entry: Entry, margin: string): (readonly [date: string, sinceStart: string, text: string])[] {
-  const { count, last, omitted } = entry;
-  const time = [formatTimeOfDay(entry.firstDateMs), formatDuration(entry.firstS)] as const;
-  const until = `${count} times, until ${formatTimeOfDay(lastLine(entry).dateMs)}`;
-  const before = omitted > 0 ? [["...", "", `(${omitted} left out; --at TIME shows them)`] as const] : [];
-  if (Array.isArray(last)) {
-    return [
-      ...before,
-      [...time, `${margin}${until}. The last time:`],
-      ...last.flatMap((each) => rowsOf(each, `${margin}| `)),
-    ];
-  }
-  const detail = last.detail === undefined ? [] : [["", "", `${margin}  ${last.detail}`] as const];
-  return [...before, [...time, `${margin}${last.text}${count > 1 ? ` (${until})` : ""}`], ...detail];
 }
 
 function tellReason(reason: Failure | null): string[] {

@@ -46,7 +46,7 @@ describe("stats", () => {
     expect(text).toMatch(/in the order Drive, Work, Dock\.\n.*advice only/);
   });
 
-  it("counts a halt as neither success nor failure, and each tick of a reactive condition as a try", async () => {
+  it("counts a halt as neither success nor failure, and a guard's answer once for as long as it stays the same", async () => {
     const tree = '<ReactiveFallback><ScriptCondition code="fix"/><Sleep msec="5000"/></ReactiveFallback>';
     const node = await recordNode(tree, { parameters: { blackboard: [["fix", false]] } });
     await node.advance(190);
@@ -55,13 +55,30 @@ describe("stats", () => {
     const [fallback] = (await stats.json([await node.shutDown()])).fallbacks;
     expect(fallback).toMatchObject({
       alternatives: [
-        { tries: 10, successRate: 0.1, meanS: 0 },
+        { tries: 2, successRate: 0.5, meanS: 0 },
         { tries: 1, halts: 1, successRate: null, meanS: null },
       ],
       savedS: null,
       expectedS: null,
       bestOrder: ["ScriptCondition", "Sleep"],
     });
+  });
+
+  it("counts a guard anew in each pass of a loop", async () => {
+    const tree = '<Repeat num_cycles="3"><Fallback><AlwaysFailure/><Sleep msec="100"/></Fallback></Repeat>';
+    const [{ alternatives }] = (await stats.json([await recordFor(1000, tree)])).fallbacks;
+    expect(alternatives.map(({ tries }) => tries)).toEqual([3, 3]);
+  });
+
+  it("leaves a pause out of a try's time", async () => {
+    const node = await recordNode('<Fallback><Sleep msec="1000"/><AlwaysSuccess/></Fallback>');
+    for (const service of ["pause", "resume"]) {
+      await node.advance(service === "pause" ? 500 : 5000);
+      node.call(service);
+    }
+    await node.advance(1000);
+    const [{ alternatives }] = (await stats.json([await node.shutDown()])).fallbacks;
+    expect(alternatives[0]).toMatchObject({ tries: 1, meanS: near(1) });
   });
 
   it("advises no change of order that gains nothing", async () => {

@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { formatDate } from "../../src/explain/parse-time.js";
-import { commands, damage, recordFor, recordNode, scratch } from "../record/support.js";
+import { commands, damage, PATIENTLY, recordFor, recordNode, scratch } from "../record/support.js";
 import { serve } from "../runtime/harness.js";
 
 const { why } = commands;
@@ -13,23 +14,39 @@ function graphWith(scripts) {
   return graph;
 }
 
+/** The lines under "What happened", without their times of day. */
+const accountOf = (text) =>
+  text
+    .split("What happened\n")[1]
+    .split("\n\n")[0]
+    .split("\n")
+    .map((line) => line.replace(/\d\d:\d\d:\d\d/g, "").trim());
+
 describe("why", () => {
-  it("tells the failed leaf, the server's error, what it read, the attempts and each goal's fate", async () => {
+  it("tells the failed leaf, the server's error, what it read, the attempts and when", async () => {
     const result = { error_code: 104, error_msg: "wheel stuck" };
     const graph = graphWith({ work: { durationMs: 500, outcome: "aborted", result } });
     const parameters = { blackboard: [["size", 4]] };
     const file = await recordFor(2000, '<Retry num_attempts="2"><Work order="{size}"/></Retry>', { graph, parameters });
     const { text } = await why(file);
     expect(text).toMatch(/^Run 1 of Main, begun .*, failed after 1\.1 s\.\nCause: Retry\/Work: ABORTED: .*104/);
-    expect(text).toMatch(/Retry\/Work 2 times, last at 1\.1 s\n.*wheel stuck.*\n +It read .*order \{size\} = 4/);
-    expect(text).toContain("Retry failed on attempt 2 of 2");
-    expect(text.match(/Retry\/Work on \/work was aborted by its server/g)).toHaveLength(2);
+    expect(text).toMatch(/wheel stuck.*\n +It read .*order \{size\} = 4/);
+    expect(accountOf(text)).toMatchObject([
+      "0.0 s  The run started",
+      "0.5 s  Work failed after 0.5 s: ABORTED",
+      "/work aborted the goal (error 104; wheel stuck).",
+      expect.stringMatching(/^It read/),
+      "0.5 s  Retry: attempt 2 of 2",
+      "1.1 s  Work failed after 0.5 s: ABORTED",
+      "1.1 s  The run failed",
+      expect.stringContaining("Shutting down"),
+    ]);
   });
 
   it.each([
     {
       tree: '<ReactiveSequence><ScriptCondition name="safe" code="!near"/><Sequence><Drive/></Sequence></ReactiveSequence>',
-      says: "ReactiveSequence halted Sequence/Drive when safe failed, at 0.5 s",
+      says: "0.5 s  ReactiveSequence halted Drive when safe failed",
     },
     {
       tree: '<ReactiveFallback><Sequence><ScriptCondition code="near"/><Dock/></Sequence><Drive/></ReactiveFallback>',
@@ -37,13 +54,13 @@ describe("why", () => {
     },
     {
       tree: '<Timeout msec="300"><Inverter><Drive/></Inverter></Timeout>',
-      says: "Timeout halted Inverter/Drive, at 0.3 s",
+      says: "0.3 s  Timeout halted Drive",
     },
     {
       tree: '<Parallel success_count="1"><Drive/><Sleep msec="200"/></Parallel>',
       says: "Parallel halted Drive when Sleep succeeded",
     },
-    { tree: "<Sequence><Drive/></Sequence>", says: "The end of the run halted Sequence/Drive, at 1.0 s" },
+    { tree: "<Sequence><Drive/></Sequence>", says: "1.0 s  The end of the run halted Drive" },
   ])("says that $says", async ({ tree, says }) => {
     const graph = graphWith({ drive: {}, dock: {} });
     const node = await recordNode(tree, { graph, parameters: { blackboard: [["near", false]] } });
@@ -67,7 +84,7 @@ describe("why", () => {
 
   it("sets apart a goal whose end was never confirmed", async () => {
     const { text } = await why(await recordFor(500, "<Drive/>", { graph: graphWith({ drive: { cancel: "refuse" } }) }));
-    expect(text).toMatch(/not seen to end\n {2}Drive on \/drive was last unconfirmed\n {4}CANCEL_REFUSED/);
+    expect(text).toMatch(/not seen to end\n {2}The goal of Drive on \/drive was last unconfirmed\n {4}CANCEL_REFUSED/);
   });
 
   it("explains a run that never ended, and what the next process did about its goal", async () => {
@@ -102,11 +119,94 @@ describe("why", () => {
     expect(await why.json(file)).toMatchObject({ run: "next", goals: [{ state: "active" }], halts: [] });
   });
 
+  it("tells a goal's trouble as past once it has ended", async () => {
+    const graph = graphWith({ drive: { cancel: "refuse", durationMs: 4000 } });
+    const node = await recordNode('<Timeout msec="100"><Drive/></Timeout>', { graph });
+    await node.advance(5000);
+    const { text } = await why(await node.shutDown());
+    expect(text).toMatch(/is unconfirmed\n.*CANCEL_REFUSED.*\n.*4\.0 s .*succeeded\n +Before it ended: CANCEL_REFUSED/);
+    expect(text).not.toContain("not seen to end");
+  });
+
+  it("gives the values with which a guard last failed", async () => {
+    const tree = '<ReactiveFallback><ScriptCondition code="level > 5"/><Sleep msec="9000"/></ReactiveFallback>';
+    const node = await recordNode(tree, { parameters: { blackboard: [["level", 4]] } });
+    await node.advance(2000);
+    node.send("set_blackboard", { level: 1 });
+    await node.advance(100);
+    const { failures } = await why.json(await node.shutDown());
+    expect(failures).toMatchObject([{ inputs: { level: 1 }, count: 1 }]);
+  });
+
+  it("tells of a pause, and of a run that a later process took up", async () => {
+    const graph = graphWith({ drive: {} });
+    const { folder } = scratch();
+    const options = { graph, record: folder, parameters: { state_file: join(folder, "state.json") } };
+    const first = await recordNode("<Drive/>", options);
+    await vi.waitFor(
+      () => first.advance(100).then(() => expect(first.runtime.status.state).toBe("running")),
+      PATIENTLY,
+    );
+    await first.shutDown();
+    expect((await why(folder)).text).toMatch(/was paused when the node exited.*SHUTDOWN.*resumed\n {2}Drive\n/s);
+  });
+
   it("keeps a name from driving the terminal", async () => {
     const node = await recordNode("<AlwaysFailure/>", { parameters: { autostart: false } });
     node.send("run", { id: "\u001b[2J\nRun 9" });
     await node.advance(100);
     expect((await why(await node.shutDown())).text).toMatch(/^Run \ufffd\[2J Run 9 of Main/);
+  });
+});
+
+describe("a long run", () => {
+  /** A round of two goals each second, in which the third Work aborts. */
+  function rounds(ms) {
+    const graph = graphWith({
+      work: (_, index) => ({ durationMs: 480, outcome: index === 2 ? "aborted" : "succeeded" }),
+      drive: { durationMs: 480 },
+    });
+    const round = '<Sequence><ForceSuccess><Work order="1"/></ForceSuccess><Drive/></Sequence>';
+    return recordFor(ms, `<KeepRunningUntilFailure>${round}</KeepRunningUntilFailure>`, { graph });
+  }
+
+  it("shows an early incident at its time, between folded repeats", async () => {
+    const account = accountOf((await why(await rounds(55_000))).text);
+    expect(account.length).toBeLessThan(18);
+    expect(account.join("\n")).toMatch(
+      /2 times, until.*\n2\.5 s {2}Work failed after 0.5 s: ABORTED.* 5\d times, until/s,
+    );
+  });
+
+  it("shows any moment: what was running, and what came before and after", async () => {
+    const file = await rounds(20_000);
+    const { stamp } = await why.json(file);
+    const { text } = await why(file, { at: String(stamp + 2.8) });
+    expect(text).toMatch(
+      /2\.8 s into the run, it was running\.\n.*Drive had begun 0\.3 s before\n.*on \/drive is running/,
+    );
+    expect(text).toMatch(/Work failed after.*2\.8 s {2}<-- the moment.*Drive succeeded/s);
+    expect((await why(file, { at: String(stamp + 99) })).text).toContain("That time was not recorded");
+  });
+});
+
+describe("a recording of format 1", () => {
+  // The first release wrote it, and gave "ForceFailure failed." as the cause.
+  const [first, second] = ["retry.mcap", "retry.part0002.mcap"].map((name) =>
+    join(import.meta.dirname, "fixtures", name),
+  );
+
+  it("gets the cause that the node would give today, and replays as the same", async () => {
+    expect((await why(first)).text).toMatch(/^Cause: Retry\/Fallback\/Work: ABORTED: .*wheel stuck/m);
+    expect(await commands.replay.json(first)).toMatchObject({ ok: true, reachedExit: true });
+  });
+
+  it("is picked up in mid-run when its first part is gone", async () => {
+    const { write } = scratch();
+    expect(await why.json(write("rest.mcap", readFileSync(second)))).toMatchObject({
+      ...{ run: "1", outcome: "failed", seconds: expect.closeTo(2.9), reason: { code: "ABORTED" } },
+      gaps: ["part 1 is missing"],
+    });
   });
 });
 
@@ -139,7 +239,37 @@ describe("choosing a run", () => {
       "a failed",
     ]);
     for (const at of ["1025", started, date, date.slice(11)]) expect(await pick({ at })).toBe("7 succeeded");
-    expect((await why(file)).text).toContain("Other runs in it: 2, among them a (failed).");
+    expect((await why(file)).text).toMatch(
+      /It holds 3 runs \(2 failed, 1 succeeded\).*\n.*\n +a .* failed +ScriptCondition: CONDITION_FALSE/,
+    );
+  });
+
+  it("lists the runs of every recording in a folder, and says that there are several", async () => {
+    const { folder } = scratch();
+    await recordFor(100, "<AlwaysFailure/>", { record: join(folder, "old.mcap") });
+    await recordFor(500, '<Sleep msec="200"/>', { record: join(folder, "new.mcap") });
+    expect((await why(folder)).text).toMatch(/new.mcap.* It is one of 2 recordings there\.\n--list/);
+    expect((await why(folder, { list: true })).text).toMatch(
+      /old.mcap.*\n.*\n +1 +[\d-]+ [\d:]+ +0\.0 s +failed +AlwaysFailure: FAILED.*\n\n.*new.mcap.*\n.*\n +1 .* 0\.2 s +succeeded$/,
+    );
+    expect((await why.json(folder, { list: true })).runs).toMatchObject([
+      { outcome: "failed" },
+      { outcome: "succeeded" },
+    ]);
+  });
+
+  it("takes the start of an id, if only one run has it", async () => {
+    const node = await recordNode("<AlwaysSuccess/>", { parameters: { autostart: false } });
+    for (const id of ["order-17", "order-28", "12"]) {
+      node.send("run", { id });
+      await node.advance(100);
+    }
+    const file = await node.shutDown();
+    expect((await why.json(file, { run: "order-1" })).run).toBe("order-17");
+    await expect(why(file, { run: "order" })).rejects.toThrow(
+      'several runs start with "order", among them order-17, order-28',
+    );
+    await expect(why(file, { run: "1" })).rejects.toThrow('no run "1"');
   });
 
   it("says so when it passes over a newer recording that cannot be read", async () => {

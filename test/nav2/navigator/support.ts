@@ -1,6 +1,7 @@
 import { MemoryGraph } from "../../../src/adapters/memory/graph.js";
 import { readText, treeFiles } from "../../../src/app/files.js";
 import { readParameters } from "../../../src/app/node-parameters.js";
+import { startRecording } from "../../../src/app/start-recording.js";
 import { startRuntime } from "../../../src/app/start-runtime.js";
 import { poseAt, scriptedNav2 } from "./scripted-nav2.js";
 import { TREES } from "./trees.js";
@@ -31,16 +32,18 @@ export async function startNavigator({ parameters = {}, files: own = {}, active 
   };
   const logs = [];
   const transport = graph.node("/bt_navigator");
-  const runtime = await startRuntime({
+  const start = {
     transport: options.wrap?.(transport) ?? transport,
     parameters: readParameters(new Map(Object.entries(given)), undefined).parameters,
     settleMs: options.settleMs ?? 0,
     files: { read: (path) => files[path] ?? readText(path), list: treeFiles.list, packageShare: () => undefined },
     observers: [(event) => event.kind === "log" && event.level !== "info" && logs.push(event.message)],
-  });
+  };
+  const recording = await startRecording(start, () => {});
+  const runtime = await startRuntime(recording.options);
   const client = startClient(graph);
   if (active) for (const label of ["configure", "activate"]) client.transition(label);
-  return { graph, nav2, files, runtime, logs, ...client };
+  return { graph, nav2, files, runtime, recording, logs, ...client };
 }
 
 function startClient(graph) {
