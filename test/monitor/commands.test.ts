@@ -51,9 +51,9 @@ describe("--monitor", { timeout: 120_000 }, () => {
   it("tells its progress through a recording that takes long to read", async () => {
     const recordings = await findRecordings([await recordFor(1000, "<AlwaysSuccess/>")]);
     const { monitor } = await startWatched("<AlwaysSuccess/>");
-    let seconds = 0;
+    let calls = 0;
     const told = vi.spyOn(console, "error").mockImplementation(() => {});
-    vi.spyOn(performance, "now").mockImplementation(() => 1000 * ++seconds);
+    vi.spyOn(performance, "now").mockImplementation(() => 5000 * ++calls);
     onTestFinished(() => void vi.restoreAllMocks());
     // The port is taken, so it ends once it has read all.
     await expect(showRecording(recordings, Number(new URL(monitor.url).port))).rejects.toThrow("in use");

@@ -10,27 +10,35 @@ const TREE = `<Sequence>
   <Retry num_attempts="-1"><ForceFailure><Sleep msec="500"/></ForceFailure></Retry>
 </Sequence>`;
 
-it("shows a missing part as not recorded, exactly there, and the run whole on both sides", async () => {
-  const node = await recordNode(TREE, { parameters: { record_max_mb: 1 } });
-  for (let part = 0; part < 5; part++) {
-    await node.advance(5000);
-    node.nextPart();
-  }
-  const file = await node.shutDown();
-  rmSync(file.replace(".mcap", ".part0002.mcap"));
-  const [parts] = await findRecordings([node.files.folder]);
-  const { overview, frameAt, close } = await openSeekable(readHistory(parts));
-  onTestFinished(close);
-  expect(overview.durationS).toBeCloseTo(25, 0);
-  expect(overview.breaks).toMatchObject([{ kind: "not recorded", why: "part 2 is missing" }]);
-  const [{ startS, endS }] = overview.breaks;
-  expect(overview.marks).toContainEqual(expect.objectContaining({ kind: "not recorded", atS: startS }));
+it.each([
+  { part: 1, suffix: ".mcap" },
+  { part: 3, suffix: ".part0003.mcap" },
+])(
+  "shows a missing part $part as not recorded, exactly there, and the run whole beside it",
+  async ({ part, suffix }) => {
+    const node = await recordNode(TREE, { parameters: { record_max_mb: 1 } });
+    for (let count = 0; count < 5; count++) {
+      await node.advance(5000);
+      node.nextPart();
+    }
+    const file = await node.shutDown();
+    rmSync(file.replace(".mcap", suffix));
+    const [parts] = await findRecordings([node.files.folder]);
+    const { overview, frameAt, close } = await openSeekable(readHistory(parts));
+    onTestFinished(close);
+    expect(overview.durationS).toBeCloseTo(25, 0);
+    expect(overview.breaks).toMatchObject([{ kind: "not recorded", why: `part ${part} is missing` }]);
+    const [{ startS, endS }] = overview.breaks;
+    expect([startS, endS]).toEqual([expect.closeTo(5 * part - 5, 0), expect.closeTo(5 * part, 0)]);
+    expect(overview.marks).toContainEqual(expect.objectContaining({ kind: "not recorded", atS: startS }));
 
-  const shownAt = async (timeS) => {
-    const { status, nodes } = await frameAt(timeS);
-    return [status.state, nodes.find(({ uid }) => uid === 2).standing];
-  };
-  expect(await shownAt(startS - 0.001)).toEqual(["running", "succeeded"]);
-  expect((await shownAt(endS))[0]).toBe("running");
-  for (const timeS of [startS, endS - 0.001]) expect(await shownAt(timeS)).toEqual(["not recorded", "not recorded"]);
-});
+    const shownAt = async (timeS) => {
+      const { status, nodes } = await frameAt(timeS);
+      return [status.state, nodes.find(({ uid }) => uid === 2).standing];
+    };
+    for (const timeS of part === 1 ? [endS] : [startS - 0.001, endS]) {
+      expect(await shownAt(timeS)).toEqual(["running", "succeeded"]);
+    }
+    for (const timeS of [startS, endS - 0.001]) expect(await shownAt(timeS)).toEqual(["not recorded", "not recorded"]);
+  },
+);

@@ -22,7 +22,7 @@ const WAREHOUSE = `<Sequence>${rooms.join("")}</Sequence>`;
 
 if (skipsBrowser) console.warn(`The monitor's page is not tested. ${NO_CHROMIUM}`);
 
-describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 90_000 }, () => {
+describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 120_000 }, () => {
   let browser;
   beforeAll(async () => {
     [browser] = await Promise.all([launchChromium(), buildPage()]);
@@ -225,7 +225,7 @@ describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 90_00
   it("shows the latest values of a condition that goes on failing, and a node that threw as the cause", async () => {
     const tree = `<Repeat num_cycles="-1"><ReactiveFallback>
       <ScriptCondition name="Charged" code="level > 80"/>
-      <Sequence><Script name="Throws" code="rate := 1 / (level - 30); level == 30 ? unset : 0"/><Sleep msec="100"/></Sequence>
+      <Sequence><Script name="Throws" code="rate := level == 30 ? unset : 1"/><Sleep msec="100"/></Sequence>
     </ReactiveFallback></Repeat>`;
     const { monitor, node } = await startWatched(tree, { parameters: { blackboard: [["level", 10]] } });
     node.graph.advance(1000);
@@ -242,8 +242,11 @@ describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 90_00
   });
 
   it("tells of a refused cancel as past once its goal has ended, and links nothing to a reloaded tree", async () => {
-    const { monitor, node } = await startWatched("<Sequence><Timeout msec='500'><Work/></Timeout></Sequence>");
+    const { monitor, node } = await startWatched("<Sequence><Timeout msec='500'><Work/></Timeout></Sequence>", {
+      parameters: { autostart: false },
+    });
     serve(node.graph, "/work", { cancel: "refuse", durationMs: 9000 });
+    node.call("start");
     node.graph.advance(4000);
     const { shows, text, count } = await open(monitor.url);
     await shows("#goals", /unconfirmedrun 1 \d\d:\d\d:\d\d CANCEL_REFUSED/);

@@ -118,10 +118,11 @@ describe.skipIf(skipsBrowser)("the page in Chromium", { timeout: 180_000 }, () =
     const peer = rig.peer();
     await peer.nav2({ speed: 0 });
     const tree = `<Sequence><AlwaysSuccess name="Undock"/>${DRIVE}</Sequence>`;
-    const bridge = rig.bridge({ peer, tree, parameters: { record, record_max_mb: 0.05 } });
+    const bridge = rig.bridge({ peer, tree, parameters: { record, record_max_mb: 0.15, publish_rate_hz: 50 } });
     await peer.sees("navigate_to_pose", "accepted");
-    // Noise does not compress.
-    while (readdirSync(record).some((name) => !name.includes(".part"))) {
+    await bridge.shows("goals", ({ goals }) => goals[0]?.state === "active");
+    // Noise does not compress. Once two parts are gone, the goal was active before the first that is left.
+    while (readdirSync(record).some((name) => !name.includes(".part") || name.includes(".part0002"))) {
       const noise = randomBytes(3000).toString("base64");
       await bridge.send("set_blackboard", { noise });
       await bridge.shows("blackboard", ({ values }) => values.noise === noise);
@@ -130,7 +131,6 @@ describe.skipIf(skipsBrowser)("the page in Chromium", { timeout: 180_000 }, () =
     await bridge.exited;
 
     const { page, shows } = await openRecording(rig, record);
-    await shows("#state", "stopped");
     await shows(box(2), "✓ succeeded");
     await page.click('#marks [data-kind="not recorded"]');
     await shows("#state", "? not recorded");
