@@ -16,7 +16,7 @@ const EMPTY_TREE = '<root BTCPP_format="4"><BehaviorTree ID="None"><AlwaysFailur
  * that never runs its tree, so it spares the goals of a live node with this name as any other does.
  */
 export function cancelLeftovers(transport: Transport, say: Say): Promise<number> {
-  const log = narrate(say);
+  const log = narrate((level, message) => say(level, message));
   return new Promise((resolve) => {
     const observer: Observer = (event) => {
       if (event.kind === "goal" || event.kind === "log") log(event);

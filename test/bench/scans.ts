@@ -4,23 +4,27 @@ import { heapMb, processUsage } from "./measure.js";
 
 const SCANS = 10_000;
 const SCAN = { name: "/scan", type: "sensor_msgs/msg/LaserScan" };
-const NAMES = { name: "/names", type: "sensor_msgs/msg/JointState" };
+/** For the other kinds of sequence: of strings, and of numbers inside a sequence of messages. */
+const MOVE = { name: "/move", type: "trajectory_msgs/msg/JointTrajectory" };
 
 export async function run() {
   const { transport } = await connect([], console.error);
   transport.open(
-    [SCAN, NAMES].flatMap((topic) => [
+    [SCAN, MOVE].flatMap((topic) => [
       { kind: "publisher", ...topic, latched: false },
       { kind: "subscription", ...topic, qos: "reliable", delivery: "every" },
     ]),
   );
   const scan = { ranges: new Float32Array(15_000), intensities: new Float32Array(15_000) };
-  const names = { name: new Array(100).fill("joint".repeat(20)) };
+  const move = {
+    joint_names: new Array(100).fill("joint".repeat(20)),
+    points: new Array(10).fill({ positions: new Float64Array(100) }),
+  };
   const rows = {};
   let heard = 0;
   await new Promise<void>((resolve) => {
     const send = () => {
-      transport.send({ kind: "publish", topic: NAMES.name, message: names });
+      transport.send({ kind: "publish", topic: MOVE.name, message: move });
       transport.send({ kind: "publish", topic: SCAN.name, message: scan });
     };
     transport.start(1000, (event) => {

@@ -1,7 +1,8 @@
 import { describe, expect } from "vitest";
+import { guardedNodeUnder, inContainer } from "../ros/support/container.js";
 import { it, type Rig } from "../ros/support/rig.js";
 import { until } from "../ros/support/until.js";
-import { run, sourcing, start } from "./installs.js";
+import { installed, run, sourcing, start } from "./installs.js";
 
 const LAUNCH = ["ros2", "launch", "bt_bridge", "bt_bridge.launch.py"];
 const TREE = '<root BTCPP_format="4"><BehaviorTree ID="Mine"><Script code="answer := 42"/></BehaviorTree></root>';
@@ -81,6 +82,25 @@ describe.concurrent("ros2 launch", () => {
       await until(() => (respawn === "true" ? pids().length === 2 : child.process.exitCode === 0));
     },
   );
+
+  it("as the image runs it, ends only after the guardian has cancelled a killed node's goal", async ({ rig }) => {
+    const peer = rig.peer();
+    await peer.nav2({ speed: 0 });
+    // Longer than launch itself waits.
+    await peer.scriptAction("follow_path", { cancel_after: 5 });
+    const command = [
+      ...inContainer(installed("plain/local_setup.bash")),
+      ...LAUNCH.toSpliced(2, 0, "--noninteractive"),
+    ];
+    const container = start(rig, command);
+    const goal = { header: { frame_id: "map" }, pose: { position: { x: 2 } } };
+    await peer.publish("bt_bridge/goal_pose", "geometry_msgs/msg/PoseStamped", goal);
+    await peer.sees("follow_path", "accepted");
+    process.kill(guardedNodeUnder(container.process.pid), "SIGKILL");
+    await container.exited;
+    expect(peer.story("follow_path").at(-1)).toBe("canceled");
+    expect(container.stdout).toMatch(/guardian is cancelling the goal of \S*NavigateDirect/);
+  });
 
   it("starts a killed node again under respawn, and never its run", async ({ rig }) => {
     rig.file("p.yaml", section("/**", { tree: rig.file("tree.xml", TREE), autostart: true }));

@@ -1,21 +1,20 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect } from "vitest";
-import { childrenOf, guardianOf } from "./support/guardian.js";
+import { guardedNodeUnder, inContainer, PID_NAMESPACE } from "./support/container.js";
+import { childrenOf } from "./support/guardian.js";
 import { it, type Rig } from "./support/rig.js";
 
-const NAMESPACE = ["--pid", "--fork", "--mount-proc", "--kill-child"];
-const canUnshare = spawnSync("unshare", [...NAMESPACE, "true"]).status === 0;
+const canUnshare = spawnSync("unshare", [...PID_NAMESPACE, "true"]).status === 0;
 
-/** A stand-in for the image, with no Docker: its entrypoint as process 1 of a PID namespace, whose end kills the rest. */
 async function driveInContainer(rig: Rig) {
   const peer = rig.peer();
   await peer.nav2({ speed: 0 });
   await peer.scriptAction("navigate_to_pose", { cancel_after: 1 });
-  const through = ["unshare", ...NAMESPACE, "bash", "scripts/entrypoint.sh", "/dev/null"];
+  const through = inContainer("/dev/null");
   const bridge = rig.bridge({ peer, tree: '<NavigateDetour goal="5;0"/>', through });
   await peer.sees("navigate_to_pose", "accepted");
   const [init = Number.NaN] = childrenOf(bridge.process.pid);
-  const node = childrenOf(init).find(guardianOf) ?? Number.NaN;
+  const node = guardedNodeUnder(init);
   return { bridge, init, node, lastEvent: () => peer.story("navigate_to_pose").at(-1) };
 }
 

@@ -101,6 +101,18 @@ describe("the guardian cancels the goal, names it and exits when the node", () =
     await bridge.logs(new RegExp(CANCELLING));
   });
 
+  it.concurrent("is killed, and nobody reads its stderr any more", async ({ rig }) => {
+    const { peer, bridge, guardian } = await drive(rig);
+    const rosout = await peer.echo("/rosout", "rcl_interfaces/msg/Log", "latched");
+    await peer.scriptAction(ACTION, { cancel: "refuse" });
+    bridge.process.stderr.destroy();
+    bridge.signal("SIGKILL");
+    await until(() => rosout.some(({ msg }) => new RegExp(CANCELLING).test(msg)));
+    await peer.scriptAction(ACTION, { cancel: "accept" });
+    await peer.sees(ACTION, "canceled");
+    await until(() => !isGuardian(guardian));
+  });
+
   it.concurrent("is killed after its first guardian was", async ({ rig }) => {
     const { peer, bridge, guardian } = await drive(rig);
     process.kill(guardian, "SIGKILL");
@@ -196,7 +208,7 @@ describe("a start that fails", () => {
       (rig: Rig) => ({ rosArgs: ["--params-file", rig.file("p.yaml", "a: [")] }),
       /cannot start/,
     ],
-    ["a port that is taken", async () => ({ parameters: { monitor_port: await takenPort() } }), /port \d+/],
+    ["a port that is taken", async () => ({ parameters: { monitor_port: await takenPort() } }), /port is in use/],
   ] as const)("on %s cancels the leftover, then exits with 2", async ([, mistake, message], { rig }) => {
     const { peer, bridge, guardian } = await drive(rig, { parameters: { guardian_timeout: 0 } });
     expect(guardian).toBeUndefined();
