@@ -118,6 +118,8 @@ function wordsFor(note: Note, label: (path: string) => string): Words | undefine
       return { text: `The run ${RUN_STATES[note.run.state]}`, isTrouble: true };
     case "refused":
       return { key: "refused", text: `Another goal was refused: ${note.run.cause?.message}`, isTrouble: true };
+    case "takenOver":
+      return { key: "takenOver", text: `The newer goal ${note.id} took the run over` };
     case "halt":
       return { text: describeHalt(note.halt, label), isTrouble: note.halt.isGuard };
     case "attempt":

@@ -62,7 +62,7 @@ export class Account {
       const earlier = entries.slice(-2 * length, -length);
       if (!haveSameKeys(earlier, newest)) continue;
       const isTrouble = newest.some((entry) => entry.isTrouble);
-      const key = JSON.stringify(newest.map((entry) => entry.key));
+      const key = `(${newest.map((entry) => entry.key).join("\n")})`;
       entries.splice(-2 * length, 2 * length, { ...(earlier[0] as Entry), key, count: 2, last: newest, isTrouble });
       return true;
     }

@@ -10,6 +10,8 @@ const SHORT_ID_LENGTH = 8;
 
 export interface RunListing {
   readonly run: RunRecord;
+  /** Its own, and those of the goals that took it over. */
+  readonly ids: string[];
   /** Its place among the runs of its recording, from 1. */
   readonly number: number;
   readonly recording: Recording;
@@ -54,10 +56,11 @@ export async function listRuns(
   }
   function onNote(note: Note): void {
     if (note.kind === "gap" || note.kind === "ended") noteLength();
+    if (note.kind === "takenOver") latest?.ids.push(note.id);
     if (!isNewRun(note)) return;
     const { run } = note;
     const asked = { stamp: history.stamp + (run.startS - history.timeS), dateMs: run.startDateMs };
-    runs.push({ run, number: runs.length + 1, recording, asked, seconds: 0 });
+    runs.push({ run, ids: [run.id], number: runs.length + 1, recording, asked, seconds: 0 });
     if (note.kind === "run") latest = runs.at(-1);
   }
   const listener = { onNote };
@@ -94,7 +97,7 @@ export async function chooseRun(
     const { runs, ...found } = await listRuns(recording, onProgress);
     if (at !== undefined) time ??= parseTime(at, found.endMs);
     const begun = runs.filter(({ asked }) => time === undefined || time.left(asked) >= 0);
-    const chosen = id === undefined ? latestOf(begun) : runs.findLast(({ run }) => run.id === id);
+    const chosen = id === undefined ? latestOf(begun) : runs.findLast(({ ids }) => ids.includes(id));
     if (chosen) return { chosen, all: runs, laterGaps: gaps, time };
     read.unshift({ runs, laterGaps: [...gaps] });
     gaps.push(...found.gaps);
@@ -135,7 +138,8 @@ function latestOf(listings: readonly RunListing[]): RunListing | undefined {
 
 /** Runs that are counted from 1 are named in full, so that 1 never finds 12. */
 function byPrefix(listings: readonly RunListing[], prefix: string, unread: string): RunListing {
-  const matches = listings.filter(({ run }) => prefix !== "" && run.id.startsWith(prefix) && !/^\d{1,9}$/.test(run.id));
+  const isMatch = (id: string): boolean => prefix !== "" && id.startsWith(prefix) && !/^\d{1,9}$/.test(id);
+  const matches = listings.filter(({ ids }) => ids.some(isMatch));
   const last = matches.at(-1);
   if (last && matches.every(({ run }) => run.id === last.run.id)) return last;
   const shorten = shortIds(listings);

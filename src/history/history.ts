@@ -140,6 +140,8 @@ export type NotePayload =
   | { readonly kind: "run"; readonly run: RunRecord }
   | { readonly kind: "started" | "resumed" | "ended" | "refused"; readonly run: RunRecord }
   | { readonly kind: "paused"; readonly run: RunRecord; readonly reason: Failure }
+  /** A newer goal of the navigator, of that `id`, has replaced the run's own. */
+  | { readonly kind: "takenOver"; readonly id: string }
   /** `isUpdate` marks newer values of a failure that has been noted. */
   | { readonly kind: "failure"; readonly failure: NodeFailure; readonly isUpdate: boolean }
   | { readonly kind: "halt"; readonly halt: Halt }

@@ -27,6 +27,9 @@ export function applyRunEvent(history: History, event: RunEvent, listener: Histo
       Object.assign(run, { state: "waiting", cause: null });
       note(history, listener, { kind: "resumed", run });
       break;
+    case "runTakenOver":
+      note(history, listener, { kind: "takenOver", id: event.id });
+      break;
     case "runContinued":
       Object.assign(run, { state: "running", waitingFor: [] });
       break;

@@ -78,6 +78,8 @@ export function messageDecoder(): (message: Message) => Decoded {
       case "runResumed":
       case "runContinued":
         return { kind, ...at };
+      case "runTakenOver":
+        return { kind, ...body, ...at };
       case "runRefused":
         return { kind, ...body, ...at };
       case "runStarted":

@@ -22,6 +22,8 @@ export function encodeEvent(event: RuntimeEvent | Snapshot): Message | undefined
     case "runResumed":
     case "runContinued":
       return { channel: event.kind, body: at };
+    case "runTakenOver":
+      return { channel: "runTakenOver", body: { ...at, id: event.id } };
     case "runRefused":
       return { channel: "runRefused", body: { ...at, id: event.id, reason: event.reason } };
     case "runStarted":

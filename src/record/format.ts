@@ -103,6 +103,7 @@ export const CHANNELS = {
   command: z.object({ ...moment, command: tagged }),
   tree: z.object({ ...moment, file: z.string(), treeId: z.string(), nodes: z.array(node).min(1) }),
   runRequested: z.object(moment),
+  runTakenOver: z.object({ ...moment, id: z.string() }),
   runRefused: z.object({ ...moment, id: z.string(), reason: failure }),
   runStarted: z.object({ ...moment, isRestored: z.literal(true).optional() }),
   runPaused: z.object({ ...moment, reason: failure }),

@@ -81,6 +81,8 @@ export type EventPayload =
   | { readonly kind: "runRequested" }
   /** The navigator has turned a goal down, which disturbs no run. `id` is the goal's. */
   | { readonly kind: "runRefused"; readonly id: string; readonly reason: Failure }
+  /** A newer goal of the navigator, of that `id`, has replaced the run's own. The run goes on. */
+  | { readonly kind: "runTakenOver"; readonly id: string }
   | { readonly kind: "runPaused"; readonly reason: Failure }
   /** The pause is over, and the run waits until nothing is missing. Then it has `runContinued`, or `runStarted`. */
   | { readonly kind: "runResumed" }

@@ -35,6 +35,8 @@ export function narrate(say: (level: LogLevel, message: string, event: RuntimeEv
         return event.isRestored ? undefined : ["info", `Run ${event.run} started`];
       case "runRefused":
         return ["warn", `Refused the goal ${event.id}. ${event.reason.message}`];
+      case "runTakenOver":
+        return ["info", `The goal ${event.id} has taken over run ${event.run}`];
       case "runPaused":
         return ["info", `Run ${event.run} paused: ${event.reason.code}: ${event.reason.message}`];
       case "runResumed":

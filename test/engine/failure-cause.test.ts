@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { loadTree } from "../../src/app/load-tree.js";
+import { MemoryDisk } from "../../src/testing/scenario/memory-disk.js";
 import { document, serve, startNode } from "../runtime/harness.js";
 
 const no = (name) => `<ScriptCondition name="${name}" code="false"/>`;
@@ -58,6 +59,41 @@ describe("the cause of a failed run", () => {
     node.untilState("failed");
     const { reason } = node.runtime.status;
     expect(`${reason.node.split("/").at(-1)} ${reason.code}`).toBe(cause);
+  });
+
+  it("is the unknown frame of a goal, and not the aborts that follow from it", () => {
+    const graph = new MemoryGraph();
+    serve(
+      graph,
+      "/navigate_to_pose",
+      { durationMs: 10, outcome: "aborted" },
+      { type: "nav2_msgs/action/NavigateToPose" },
+    );
+    const goal = { header: { frame_id: "mapp" }, pose: { position: { x: 1, y: 0, z: 0 }, orientation: { w: 1 } } };
+    const tree = '<Fallback><NavigateDirect goal="{goal}"/><WaitAndRetry goal="{goal}" wait_duration="1"/></Fallback>';
+    const node = startNode(tree, { graph, parameters: { blackboard: [["goal", goal]] } });
+    node.untilState("failed");
+    expect(node.runtime.status).toMatchObject({
+      failures: [{ code: "NO_POSE" }, { code: "ABORTED" }],
+      reason: { code: "NO_POSE", message: expect.stringContaining('"mapp"') },
+    });
+  });
+
+  it("outlasts a restart", () => {
+    const disk = new MemoryDisk();
+    const graph = new MemoryGraph();
+    serve(graph, "/work", { durationMs: 100, outcome: "aborted" });
+    const tree = '<Fallback><Sequence><Work/></Sequence><ForceFailure><Sleep msec="9000"/></ForceFailure></Fallback>';
+    const boot = (transport) =>
+      startNode(tree, { graph, transport, parameters: { state_file: "state" }, store: disk.storeFor(transport) });
+    boot(graph.node("/bt_bridge"));
+    graph.advance(3000);
+    graph.kill("/bt_bridge");
+    const node = boot(graph.node("/bt_bridge"));
+    node.untilState("paused");
+    node.call("resume");
+    node.untilState("failed");
+    expect(node.runtime.status.reason).toMatchObject({ node: "Fallback/Sequence/Work", code: "ABORTED" });
   });
 
   it("says what an Inverter turned into a failure", () => {

@@ -26,6 +26,16 @@ describe("why, of a navigator", () => {
     expect(text).not.toContain("aborted");
   });
 
+  it("finds a run by the id of the goal that took it over", async () => {
+    const file = await record(({ graph, goTo }) => {
+      goTo(5);
+      graph.advance(300);
+      goTo(1).ended();
+    });
+    const { text } = await why(file, { run: "2".padStart(32, "c") });
+    expect(text).toMatch(/^Run c+1 .*succeeded.*0\.3 s {2}The newer goal c+2 took the run over/s);
+  });
+
   it("lists a refused goal as a run, and gives the refusal at its time", async () => {
     const file = await record(({ graph, nav2, goTo }) => {
       goTo(0.5).ended();

@@ -145,7 +145,7 @@ export class GoalServer implements Part {
     if (old) {
       const message = "A newer goal replaced it.";
       this.#results.send({ goalId: old.goalId, type: action.type, status: "aborted", code: 0, message });
-      this.#core.log("info", `The goal ${goalId} replaces ${old.goalId}.`);
+      this.#core.emit({ kind: "runTakenOver", id: goalId });
       this.#current = { ...next, preemption: new PreemptionTracker(tree, action.goalKey) };
     } else {
       this.#start(next);
