@@ -52,6 +52,11 @@ function missingKey(key: string, getsValue: (key: string) => boolean): string | 
 
 function warnOfRootKey(key: string, read: KeyRead, main: KeyUse, report: Report): void {
   const { node, attribute } = read;
+  if (attribute && /\[|\.$/.test(key)) {
+    const fix = "write {key.field}, {key[0]} or {key[other_key]}. Work out any other index in a Script first";
+    report.warn(atValue(node, attribute), "bad-reference", `${quoted(key)} is not a field or an item`, fix);
+    return;
+  }
   const supply = `write it in the tree, or supply it with the parameter blackboard.${key.slice(0, 80)}, ~/run or ~/set_blackboard`;
   const fix = [explain(read, key) ?? didYouMean(key, main.writes), supply].filter(Boolean).join("\notherwise ");
   const message = `${attribute ? "" : `${node.id} reads `}the key ${quoted(key)}${attribute ? " is read" : ""}, and nothing in the tree writes it`;

@@ -1,10 +1,12 @@
 import type { NodeSpec } from "../engine/tree-spec.js";
+import { attributeOf } from "../xml/parse-xml.js";
 import type { DocumentTree } from "../xml/read-document.js";
-import type { CheckContext } from "./context.js";
+import type { Report } from "../xml/report.js";
+import { atName, type CheckContext } from "./context.js";
 
 const LOOPS = /^(Repeat|KeepRunningUntilFailure|ForEach|Loop(Int|Bool|Double|String))$/;
 
-/** Gives the warnings that node types carry: their own, and that for a wait which was meant as an event. */
+/** Gives the warnings that node types carry: their own, a wait that was meant as an event, an idle back-off. */
 export function warnOfNodes(calleesFirst: readonly DocumentTree[], { types, report }: CheckContext): void {
   const calledInLoop = new Set<string>();
 
@@ -16,9 +18,19 @@ export function warnOfNodes(calleesFirst: readonly DocumentTree[], { types, repo
       const fix = "to act once on each message, declare it with kind: event instead of wait: true";
       report.warn(node, "wait-as-event", message, fix);
     }
+    if (node.id === "Retry") warnOfIdleBackOff(node, report);
     if (node.calls !== undefined && isInLoop) calledInLoop.add(node.calls);
     for (const child of node.children) visit(child, tree, isInLoop || LOOPS.test(node.id));
   }
 
   for (const tree of calleesFirst.toReversed()) visit(tree.root, tree, calledInLoop.has(tree.id));
+}
+
+/** Editors write every port with its default, which is no mistake. */
+function warnOfIdleBackOff(retry: NodeSpec, report: Report): void {
+  const backoff = attributeOf(retry, "backoff");
+  if (backoff === undefined || backoff.value.trim() === "" || Number(backoff.value) === 1) return;
+  if (Number(attributeOf(retry, "delay_msec")?.value ?? 0) !== 0) return;
+  const fix = 'add the first wait, as in delay_msec="1000"';
+  report.warn(atName(retry, backoff), "unused-port", "Retry has no wait for backoff to lengthen", fix);
 }

@@ -4,7 +4,7 @@ import { areSameChanges, type RuntimeEvent, type StatusChange } from "./events.j
 import type { Core, Part } from "./part.js";
 
 /** The longest that the node goes without a step, and a run without a tick. */
-const REST_MS = 200;
+export const REST_MS = 200;
 /** After anything has happened, steps stay frequent for this long, for whatever follows from it. */
 const ALERT_MS = 150;
 

@@ -1,4 +1,5 @@
 import type { RosEvent } from "../ros/transport.js";
+import type { DrainUntil } from "./drain.js";
 import type { DuplicateNodeGuard } from "./duplicate-node-guard.js";
 import type { Emit, LogLevel, Moment, RuntimeEvent } from "./events.js";
 import type { LoadedTrees } from "./loaded-trees.js";
@@ -26,7 +27,7 @@ export interface Core {
   /** Throws a `LoadError`. `knownKeys` are those that the caller will write. */
   load(file: string, treeId?: string, knownKeys?: readonly string[]): CheckedTree;
   /** Halts the run, drains the ledger, then emits `exit`. Only the first call counts. */
-  exit(cause: string, exitCode: number): void;
+  exit(cause: string, exitCode: number, until?: DrainUntil): void;
 }
 
 /** One job inside the runtime's step. Like the rest of it, a part reads no clock and does no I/O. */

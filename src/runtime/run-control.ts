@@ -3,6 +3,7 @@ import { takeEntries } from "../engine/position.js";
 import { Drain, type DrainWorld } from "./drain.js";
 import { describeGoal, type Emit, type Failure, type RunId, type RunState, type Status } from "./events.js";
 import type { LoadedTrees } from "./loaded-trees.js";
+import { REST_MS } from "./pacer.js";
 import type { Readiness } from "./readiness.js";
 import type { RosLink } from "./ros-link.js";
 import { failureOf, Run, type RunEnding, type RunPosition } from "./run.js";
@@ -62,6 +63,8 @@ export class RunControl {
   /** Set from a run's end or pause until each of its cancels has been confirmed or reported. */
   #stopping: Drain | undefined;
   #lastTickS = 0;
+  /** How long the run went on between its last tick and a pause. Its clock gets that at the next tick. */
+  #untickedMs = 0;
   #awaitingClock: boolean;
 
   constructor(
@@ -142,7 +145,13 @@ export class RunControl {
       failures: [],
       causes: [],
     };
-    return { id: this.id, count: this.#count, ticks: this.ticks, ...position };
+    return {
+      id: this.id,
+      count: this.#count,
+      ticks: this.ticks,
+      ...position,
+      clockMs: position.clockMs + this.#untickedMs,
+    };
   }
 
   get status(): Status {
@@ -176,6 +185,7 @@ export class RunControl {
     this.#count += 1;
     this.id = id ?? String(this.#count);
     this.ticks = 0;
+    this.#untickedMs = 0;
     this.isHeld = false;
     this.#run = undefined;
     this.#ending = undefined;
@@ -199,6 +209,9 @@ export class RunControl {
   /** Stops ticking the run, if one is under way, and keeps its position. Its cancels leave in this step. */
   pause(code: string, message: string): void {
     if (!this.isUnderWay || this.isPaused) return;
+    // A longer gap is a stall, during which the guardian has stopped the robot.
+    if (this.state === "running")
+      this.#untickedMs = Math.min(REST_MS, (this.#link.monotonicS - this.#lastTickS) * 1000);
     const ending = this.#run?.pause();
     this.#link.ledger.interruptAll(this.#link.steadyMs);
     if (ending) this.#end(ending);
@@ -251,7 +264,8 @@ export class RunControl {
     if (this.state !== "running") return;
     this.ticks += 1;
     this.revision += 1;
-    const ending = this.#run?.tick(elapsedMs);
+    const ending = this.#run?.tick(elapsedMs + this.#untickedMs);
+    this.#untickedMs = 0;
     if (ending) this.#end(ending);
   }
 

@@ -16,14 +16,18 @@ const fixture = (name) => fileURLToPath(new URL(`../fixtures/state-file-1/${name
 const SAVED = readFileSync(fixture("saved.state"));
 
 /** The node as `run` starts it, on the in-memory graph and a real disk. */
-async function boot(stateFile, given = {}) {
+async function boot(stateFile, given = {}, name = "/bt_bridge") {
   const graph = new MemoryGraph();
   const work = serve(graph, "/work", { durationMs: 1000 });
   const said = [];
   const say = (_level, message) => said.push(message);
   const values = { tree: fixture("tree.xml"), leaves: fixture("leaves.yaml"), state_file: stateFile, ...given };
-  const observers = [(event) => event.kind === "log" && said.push(event.message)];
-  const start = { transport: graph.node("/bt_bridge"), parameters: nodeParametersSchema.parse(values), settleMs: 0 };
+  const exitCodes = [];
+  const observers = [
+    (event) => event.kind === "log" && said.push(event.message),
+    (event) => event.kind === "exit" && exitCodes.push(event.code),
+  ];
+  const start = { transport: graph.node(name), parameters: nodeParametersSchema.parse(values), settleMs: 0 };
   const attached = await attach({ ...start, observers }, say);
   onTestFinished(attached.close);
   const runtime = await startRuntime(attached.options);
@@ -36,7 +40,7 @@ async function boot(stateFile, given = {}) {
     }
   }
   return {
-    ...{ graph, runtime, work, said, until },
+    ...{ graph, runtime, work, said, exitCodes, until },
     reaches: (state) => until(() => runtime.status.state === state),
     call: (service) => runtime.step({ kind: "request", service: `/bt_bridge/${service}`, requestId: 1, request: {} }),
     async shutDown() {
@@ -96,6 +100,17 @@ describe("a state file on disk", () => {
     const aside = join(files.folder, readdirSync(files.folder).find((name) => name.includes("refused")) ?? "");
     expect(readFileSync(aside).equals(Buffer.from(bytes))).toBe(true);
     expect(node.said).toContain(`The state file has been set aside as ${aside}.`);
+  });
+
+  it("that is another node's is left as it is, and the node exits", async () => {
+    const { folder, write } = scratch();
+    const file = write("state.json", SAVED);
+    const node = await boot(file, {}, "/robot2/bt_bridge");
+    await node.until(() => node.exitCodes.length > 0);
+    await node.shutDown();
+    expect([node.exitCodes, node.work.seen]).toEqual([[2], []]);
+    expect(node.said.join()).toContain("belongs to the node /bt_bridge. Give this node a state_file of its own");
+    expect([readdirSync(folder), readFileSync(file).equals(SAVED)]).toEqual([["state.json"], true]);
   });
 
   it("that is a folder is neither moved nor replaced", async () => {

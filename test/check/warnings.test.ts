@@ -172,3 +172,15 @@ describe("an Inverter turns a silent topic into success", () => {
     expect(codes(xml)).toEqual(warns ? ["warning inverted-topic"] : []);
   });
 });
+
+it.each([
+  ['<Read x="{known[i + 1]}"/>', ["warning bad-reference"]],
+  ['<Read x="{known[0}"/>', ["warning bad-reference"]],
+  ['<Read x="{known.}"/>', ["warning bad-reference"]],
+  ['<Read x="{known[0].a}"/>', []],
+  ['<Retry num_attempts="3" backoff="2"><A/></Retry>', ["warning unused-port"]],
+  ['<Retry num_attempts="3" backoff="2" delay_msec="{known}"><A/></Retry>', []],
+  ['<Retry num_attempts="3" backoff="1.0" delay_msec="0"><A/></Retry>', []],
+])("%s gives %j", (xml, expected) => {
+  expect(codes(documentOf(xml), { knownKeys: ["known"] })).toEqual(expected);
+});

@@ -82,6 +82,22 @@ describe("~/pause and ~/resume", () => {
     expect(Math.abs(node.untilState(state) - 2000)).toBeLessThan(80);
   });
 
+  it("counts the time between the last tick and a pause, so that pauses do not stretch a timer", () => {
+    const node = startNode('<Sleep msec="60000"/>');
+    node.untilState("running");
+    let ranMs = 0;
+    for (let pauses = 0; pauses < 10; pauses++) {
+      node.graph.advance(510);
+      node.call("pause");
+      ranMs += 510;
+      node.graph.advance(1000);
+      node.call("resume");
+      node.untilState("running");
+    }
+    // Each `until` looks every 5 ms, and each call takes a moment to arrive.
+    expect(node.runtime.runs.position?.clockMs - ranMs).toSatisfy((extraMs) => extraMs >= 0 && extraMs < 80);
+  });
+
   it("works while simulated time stands still", () => {
     const node = working("<Work/>", {}, { parameters: { use_sim_time: true } });
     node.graph.clock.setRate(0);

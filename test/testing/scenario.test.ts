@@ -27,6 +27,16 @@ describe("a scenario", () => {
   const work = "tree: <Work got='{got}'/>\nactions: { work: { result: { n: 7 } } }\n";
 
   it.each([
+    ["timeline: [{ at: 50, pause: true }]", "test.yaml:5: the test was over at 1.02 s, before this change"],
+    ["timeline: [{ at: 50, restart: true }]", "test.yaml:5: the test was over"],
+    ["timeline: [{ at: 50, stop: true }]", undefined],
+    ["timeline: [{ at: 0.5, pause: true }, { at: 2, resume: true }]", undefined],
+  ])("fails if its pause or restart never comes: %s", async (timeline, note) => {
+    const [{ notes }] = await run(`${work}expect: { state: succeeded }\n${timeline}`);
+    expect(notes[0]).toEqual(note && expect.stringContaining(note));
+  });
+
+  it.each([
     "state: failed",
     "reason: ABORTED",
     "failures: [Work ABORTED]",

@@ -24,7 +24,7 @@ export class StateKeeper implements Part {
   readonly #awaited: { readonly number: number; readonly askedMs: number }[] = [];
   #saves = 0;
   #savedMs = -Infinity;
-  #hasRead = false;
+  #mayWrite = false;
 
   /** A replay has no store. */
   constructor(core: Core, store: StateStore | undefined) {
@@ -44,7 +44,7 @@ export class StateKeeper implements Part {
         hasChanged: this.#changes.hasChanged,
       }),
       ({ problem, awaited, saves, savedMs, hasChanged }) => {
-        [this.problem, this.#saves, this.#savedMs, this.#hasRead] = [problem, saves, savedMs, true];
+        [this.problem, this.#saves, this.#savedMs, this.#mayWrite] = [problem, saves, savedMs, true];
         this.#awaited.push(...awaited);
         this.#changes.reset(hasChanged);
       },
@@ -68,7 +68,7 @@ export class StateKeeper implements Part {
       this.#settle(this.#saves, `the disk has not answered for ${SAVE_TIMEOUT_MS / 1000} s`);
     }
     // The file belongs to the node that had this name first.
-    if (!this.#hasRead || duplicates.seesDuplicate) return;
+    if (!this.#mayWrite || duplicates.seesDuplicate) return;
     const isUrgent = this.#changes.take();
     const mayBeStale = runs.state === "running" || this.problem !== undefined;
     if (!isUrgent && !(mayBeStale && link.steadyMs - this.#savedMs >= PERIOD_MS)) return;
@@ -101,11 +101,14 @@ export class StateKeeper implements Part {
   #takeUp({ text, problem }: StoreEvent & { kind: "stateRead" }): void {
     const core = this.#core;
     const { runs, link, parameters } = core;
-    this.#hasRead = true;
+    this.#mayWrite = true;
     try {
       if (problem !== undefined) throw new StateFileError(problem);
       const state = text === undefined ? undefined : decodeState(text);
-      if (state && state.node !== link.nodeName) throw new StateFileError(`belongs to the node ${state.node}`);
+      if (state && state.node !== link.nodeName) {
+        this.#leaveTo(state.node);
+        return;
+      }
       if (state?.run) {
         const reason = { node: "", code: "RESTARTED", message: `It was found unfinished in ${this.#file}.` };
         runs.restore(this.#treeOf(state.run), state.run, reason);
@@ -123,6 +126,14 @@ export class StateKeeper implements Part {
     }
     // A second node of this name, which will soon give way, must not write what it has read over something newer.
     if (runs.state !== "waiting") this.#changes.take();
+  }
+
+  /** That node may be alive, and paused with this file as its only record. */
+  #leaveTo(owner: string): void {
+    this.#mayWrite = false;
+    const fix = "Give this node a state_file of its own, or delete the file if that node is gone.";
+    this.#core.log("error", `The state file ${this.#file} belongs to the node ${owner}. ${fix}`);
+    this.#core.exit("its state file is another node's.", 2, "searched");
   }
 
   #treeOf({ treeId, outline }: SavedRun): CheckedTree {

@@ -77,11 +77,26 @@ export function judgeScenario(file: YamlFile, scenario: Scenario, happened: Happ
   // Under a misspelt name a fault is never played, and the test would pass without it.
   const strays = strayScripts(scenario, happened);
   for (const { path, problem } of [...strays.own, ...strayRuleNames(scenario, happened)]) note(path, problem);
+  for (const index of unplayedInterruptions(scenario, happened)) {
+    note(
+      [...scenario.pathOf("timeline"), index],
+      `the test was over at ${happened.seconds} s, before this change. Give it an earlier time`,
+    );
+  }
   if (notes.length === 0) return { name, ok: isTest || null, actual: json, notes, trees };
 
   notes.push(...strays.shared.map(({ problem }) => problem));
   const log = happened.log.length > LOG_LINES ? ["     ...", ...happened.log.slice(-LOG_LINES)] : happened.log;
   return { name, ok: false, actual: json, notes: [...notes, "The node's log:", ...log], trees };
+}
+
+/**
+ * A pause or a restart that never came, so that the test would pass without it. A timeline at the top of a file may be
+ * for another test, and one that `verify` wrote, which has no `expect`, must pass however soon the mended tree ends.
+ */
+function unplayedInterruptions({ timeline = [], expect, pathOf }: Scenario, { played }: Happened): number[] {
+  if (expect === undefined || pathOf("timeline").length < pathOf("expect").length) return [];
+  return timeline.flatMap(({ pause, restart }, index) => ((pause || restart) && !played.has(index) ? index : []));
 }
 
 /** Whether the scenario says how its run ends, so that an exception is compared like any other ending. */

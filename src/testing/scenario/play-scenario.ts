@@ -35,6 +35,8 @@ export interface Happened {
   readonly broken: BrokenRule | undefined;
   /** For each rule, whether all that it reads ever had a value. */
   readonly judged: readonly boolean[];
+  /** The places in the timeline of the changes that came before the test had ended. */
+  readonly played: ReadonlySet<number>;
   readonly endpoints: readonly Endpoint[];
   readonly witness: Witness;
   readonly world: ScriptedWorld;
@@ -110,6 +112,7 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
   advanceWhile(START_MS, () => node.runtime.runs.state === "waiting");
   const originMs = graph.nowMs;
   let hasEnded = false;
+  const played = new Set<number>();
   let runsToCome = changes.filter(({ run }) => run).length;
   const tickPeriodMs = 1000 / parameters.tick_rate_hz;
   // A pause stops the run's clock where the last tick left it, and a restart finds what the last save left.
@@ -125,6 +128,7 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
     graph.after(Math.round(change.at * 1e6) / 1000, () => {
       world.apply(change, index);
       node.apply(hasEnded ? { blackboard: change.blackboard } : change);
+      if (!hasEnded) played.add(index);
       if (change.restart) stayAwakeForRestart();
       if (change.run) runsToCome -= 1;
     }),
@@ -152,6 +156,7 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
     tickPeriodMs,
     seconds: Math.round(endMs - (witness.startMs ?? endMs)) / 1000,
     broken,
+    played,
     judged: watches.map(({ wasJudged }) => wasJudged),
     endpoints,
     witness,

@@ -94,7 +94,7 @@ export function tellVerdict(verdict: Verdict): string[] {
     ]);
   }
   if (result === "unfinished") {
-    const done = faults === 0 ? "" : `Nothing broke with up to ${counted(faults - 1, "fault")}. `;
+    const done = faults === 0 ? "" : `Nothing broke with ${upTo(faults - 1)}. `;
     return [
       `The time ran out at ${Math.floor(share * 100)}% of the search with ${counted(faults, "fault")}, ${tried}. ${done}This is not a pass.`,
       "Raise --budget, or lower --faults or run_for, or name fewer faults.",
@@ -103,12 +103,16 @@ export function tellVerdict(verdict: Verdict): string[] {
   const kinds = [...bounds.kinds, ...(bounds.anytime > 0 ? [counted(bounds.anytime, "anytime change")] : [])];
   const more = unreached.length > NODES_NAMED ? [`  and ${unreached.length - NODES_NAMED} more`] : [];
   return [
-    `${tried}, of at most ${bounds.seconds} s, with up to ${counted(faults, "fault")} of: ${kinds.join(", ") || "none"}.`,
+    `${tried}, of at most ${bounds.seconds} s, with ${upTo(faults)}${faults === 0 ? "" : ` of: ${kinds.join(", ") || "none"}`}.`,
     unreached.length === 0 ? "Every node was reached." : "Never reached:",
     ...unreached.slice(0, NODES_NAMED).map((path) => `  ${path}`),
     ...more,
     ...unjudged.map((rule) => `The rule "${rule}" proves nothing: something that it reads had no value in any run.`),
   ];
+}
+
+function upTo(faults: number): string {
+  return faults === 0 ? "no faults" : `up to ${counted(faults, "fault")}`;
 }
 
 function counted(count: number, noun: string): string {
