@@ -22,7 +22,7 @@ export interface Attached {
 }
 
 /** Opens the recording that the parameter `record` asks for, if it does. Throws a `RecordingError`. */
-export async function startRecording(options: StartOptions, say: Say): Promise<Attached> {
+export async function startRecording(options: StartOptions, say: Say, flushMs?: number): Promise<Attached> {
   const { transport, parameters, settleMs, files = treeFiles, processId = newProcessId() } = options;
   if (parameters.record === "") return { options, close: async () => {} };
   const maxBytes = parameters.record_max_mb * 1e6;
@@ -38,6 +38,7 @@ export async function startRecording(options: StartOptions, say: Say): Promise<A
     store,
     header,
     maxBytes,
+    flushMs,
     onGap: () => say("warn", `The disk cannot keep up, so the recording ${store.file} will have a gap.`),
     onStop: (error) => say("error", `The recording ${store.file} has stopped: ${describeFileError(error)}.`),
   });

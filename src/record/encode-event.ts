@@ -11,6 +11,7 @@ export function encodeEvent(event: RuntimeEvent | Snapshot): Message | undefined
   const at = { run: event.run?.toString(), tick: event.tick, stamp: event.stamp };
   switch (event.kind) {
     case "input":
+    case "goals":
       return undefined;
     case "command":
       return actsOnRobot(event)
@@ -52,13 +53,13 @@ export function encodeEvent(event: RuntimeEvent | Snapshot): Message | undefined
       return { channel: "goal", body: { ...at, goal: encodeGoal(event.goal) } };
     case "status": {
       const { state, waiting_for, running, failures, reason } = event.status;
+      // In any other state it only repeats what the other events say.
+      if (state !== "idle" && state !== "waiting") return undefined;
       const lists = { waiting_for: [...waiting_for], running: [...running], failures: [...failures] };
       return { channel: "status", body: { ...at, state, ...lists, reason: reason ?? undefined } };
     }
     case "blackboard":
       return { channel: "blackboard", body: { ...at, values: event.values, omittedKeys: event.omittedKeys } };
-    case "goals":
-      return { channel: "goals", body: { ...at, goals: event.goals.map(encodeGoal) } };
     case "log":
       return { channel: "log", body: { ...at, level: event.level, message: event.message } };
     case "exit":

@@ -126,6 +126,7 @@ export const CHANNELS = {
     reason: failure.optional(),
   }),
   blackboard: z.object({ ...moment, values: anyObject, omittedKeys: z.int().optional() }),
+  /** Only in format 1. */
   goals: z.object({ ...moment, goals: z.array(goal) }),
   log: z.object({ ...moment, level: z.enum(["info", "warn", "error"]), message: z.string() }),
   exit: z.object({ ...moment, code: z.int() }),

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { CHANNELS, type Channel, HEADER_NAME, type Header, TOPIC_PREFIX } from "./format.js";
 import { compress } from "./zstd.js";
 
-const NAMES: readonly Channel[] = (Object.keys(CHANNELS) as Channel[]).filter((name) => name !== "input");
+const NAMES = Object.keys(CHANNELS) as Channel[];
 const ZSTD_LEVEL = 1;
 /** To compress more than this would hold up a tick. It takes a leaf that reads a large picture. */
 const MAX_COMPRESSED_BYTES = 4 * 1024 * 1024;
@@ -33,8 +33,7 @@ export class McapEncoder {
 
   constructor(header: Header) {
     this.#header = header;
-    for (const schema of schemaRecords()) this.#chunk.addSchema(schema);
-    for (const channel of CHANNEL_RECORDS) this.#chunk.addChannel(channel);
+    schemaRecords();
   }
 
   head(): Uint8Array {
@@ -48,6 +47,10 @@ export class McapEncoder {
   /** `logTime` may never go back, because indexed readers sort by it. */
   add(channel: Channel, json: string, logTime: bigint, publishTime: bigint): void {
     const index = NAMES.indexOf(channel);
+    if (this.#counts[index] === 0) {
+      this.#chunk.addSchema(schemaRecords()[index] as McapTypes.Schema);
+      this.#chunk.addChannel(CHANNEL_RECORDS[index] as McapTypes.Channel);
+    }
     const data = Buffer.from(json);
     this.heldBytes += data.length;
     this.#chunk.addMessage({ channelId: index + 1, sequence: this.#sequence++, logTime, publishTime, data });
@@ -66,7 +69,6 @@ export class McapEncoder {
     const chunkLength = this.#out.writeChunk({ ...shared, uncompressedCrc: crc32(plain), records });
     const messageIndexOffsets = new Map<number, bigint>();
     for (const index of this.#chunk.indices) {
-      if (index.records.length === 0) continue;
       messageIndexOffsets.set(index.channelId, this.#position);
       this.#out.writeMessageIndex(index);
     }
@@ -116,25 +118,32 @@ export class McapEncoder {
     return bytes;
   }
 
+  /** A file declares only the channels that it has messages on. */
+  #used<Item>(byChannel: readonly Item[]): Item[] {
+    return byChannel.filter((_, index) => this.#counts[index] !== 0);
+  }
+
   #writeSchemas(): void {
-    for (const schema of schemaRecords()) this.#out.writeSchema(schema);
+    for (const schema of this.#used(schemaRecords())) this.#out.writeSchema(schema);
   }
 
   #writeChannels(): void {
-    for (const channel of CHANNEL_RECORDS) this.#out.writeChannel(channel);
+    for (const channel of this.#used(CHANNEL_RECORDS)) this.#out.writeChannel(channel);
   }
 
   #writeStatistics(): void {
     this.#out.writeStatistics({
       messageCount: BigInt(this.#sequence),
-      schemaCount: NAMES.length,
-      channelCount: NAMES.length,
+      schemaCount: this.#used(NAMES).length,
+      channelCount: this.#used(NAMES).length,
       attachmentCount: 0,
       metadataCount: 1,
       chunkCount: this.chunkCount,
       messageStartTime: this.#firstNs ?? 0n,
       messageEndTime: this.#lastNs,
-      channelMessageCounts: new Map(this.#counts.map((count, index) => [index + 1, BigInt(count)])),
+      channelMessageCounts: new Map(
+        this.#used(this.#counts.map((count, index) => [index + 1, BigInt(count)] as const)),
+      ),
     });
   }
 }

@@ -3,8 +3,7 @@ import type { Recording, RecordingPart } from "./find-recordings.js";
 import type { Channel } from "./format.js";
 import { type GapStart, readRecording } from "./read-recording.js";
 
-/** What only a replay needs. */
-export const REPLAY_ONLY: readonly Channel[] = ["start", "answer", "checkpoint", "input", "command"];
+const REPLAY_ONLY: readonly Channel[] = ["start", "answer", "checkpoint", "input", "command"];
 
 /** In ROS seconds, and on the computer's clock as `Date.now()`. */
 interface Time {

@@ -7,10 +7,9 @@ import { CHANNELS, type Channel, type Message, TOPIC_PREFIX } from "./format.js"
 import { unfoldSteps } from "./steps.js";
 import { decompressHandlers } from "./zstd.js";
 
-/** How far a part reaches, in ROS seconds. It tells how long a run went on in which nothing changed. */
+/** At the time of a part's last step. It tells how long a run went on in which nothing changed. */
 interface PartEnd {
   readonly kind: "partEnd";
-  readonly stamp: number;
 }
 
 /** Steps are missing from here on. */
@@ -67,11 +66,6 @@ export async function* readRecording(
 
 function timesOf({ wallMs, writtenS }: Written): Written {
   return { wallMs, writtenS };
-}
-
-/** For a list of the gaps in several recordings. The reason for a damaged part names its file already. */
-export function describeGap(recording: Recording, why: string): string {
-  return recording.some(({ file }) => why.startsWith(file)) ? why : `${recording[0].file}: ${why}`;
 }
 
 async function* readPart(
@@ -143,7 +137,7 @@ async function* readPart(
   }
   if (count === 0 && header.part === 1) problem ??= "ends before its first step";
   if (!reader.done() && !isLast) problem ??= "is cut off";
-  if (count > 0 && written.writtenS > 0) yield [{ kind: "partEnd", stamp: written.writtenS, ...written }];
+  if (count > 0) yield [{ kind: "partEnd", ...written }];
   const why = `${file} ${problem}. If it is a copy, copy it again`;
   if (problem) yield [{ kind: "gap", cause: "damaged", file, why, ...written }];
 }

@@ -25,6 +25,8 @@ interface RecorderOptions {
   /** Of the first part. */
   readonly header: Header;
   readonly maxBytes: number;
+  /** How often it writes, which is what a crash can lose. Each time costs some hundred bytes. */
+  readonly flushMs?: number | undefined;
   /** The disk is too slow, and steps are being left out. */
   readonly onGap: () => void;
   /** The recording has ended early, for this reason. */
@@ -51,6 +53,7 @@ export class Recorder implements FieldWatcher {
   #writing = Promise.resolve();
   #hasFailed = false;
   #queuedBytes = 0;
+  #repeatedBytes = 0;
   #firstSteadyMs: number | undefined;
   #sinceStartMs = 0;
   #rosNs = 0n;
@@ -63,7 +66,7 @@ export class Recorder implements FieldWatcher {
     this.#startMs = Date.parse(options.header.started);
     this.#encoder = new McapEncoder(options.header);
     this.#head = this.#encoder.head();
-    this.#timer = setInterval(() => this.#attempt(() => this.#flush()), FLUSH_MS).unref();
+    this.#timer = setInterval(() => this.#attempt(() => this.#flush()), options.flushMs ?? FLUSH_MS).unref();
   }
 
   readonly observer: Observer = (event) => this.#attempt(() => this.#observe(event));
@@ -79,7 +82,7 @@ export class Recorder implements FieldWatcher {
       const body = this.#needsCheckpoint && this.#state === "recording" ? checkpoint() : undefined;
       if (body === undefined) return;
       this.#needsCheckpoint = false;
-      this.add({ channel: "checkpoint", body });
+      this.#repeat([{ channel: "checkpoint", body }]);
     });
   }
 
@@ -144,7 +147,7 @@ export class Recorder implements FieldWatcher {
     const partBytes = this.#options.maxBytes / PARTS_IN_CAP;
     const encoder = this.#encoder;
     if (encoder.heldBytes + this.#steps.bytes >= Math.min(CHUNK_BYTES, partBytes)) this.#flush();
-    if (encoder.chunkBytes >= partBytes || encoder.chunkCount >= CHUNKS_IN_PART) this.#rotate();
+    if (encoder.chunkBytes - this.#repeatedBytes >= partBytes || encoder.chunkCount >= CHUNKS_IN_PART) this.#rotate();
     if (this.#queuedBytes > MAX_QUEUED_BYTES) {
       this.add({ channel: "gap", body: { why: "the disk could not keep up" } });
       this.#state = "dropping";
@@ -155,10 +158,17 @@ export class Recorder implements FieldWatcher {
   #resume(): void {
     this.#state = "recording";
     this.#needsCheckpoint = true;
-    for (const event of recapOf(this.#history)) {
-      const message = encodeEvent(event);
-      if (message) this.add({ ...message, body: { ...message.body, recap: true } } as Message);
-    }
+    const messages = recapOf(this.#history).flatMap((event) => encodeEvent(event) ?? []);
+    this.#repeat(messages.map((message) => ({ ...message, body: { ...message.body, recap: true } }) as Message));
+  }
+
+  /** What is only said again does not count towards a part's size, or under a small cap it would fill each at once. */
+  #repeat(messages: readonly Message[]): void {
+    this.#flush();
+    const before = this.#encoder.chunkBytes;
+    for (const message of messages) this.add(message);
+    this.#flush();
+    this.#repeatedBytes += this.#encoder.chunkBytes - before;
   }
 
   #rotate(): void {
@@ -167,6 +177,7 @@ export class Recorder implements FieldWatcher {
     this.#enqueue(() => this.#options.store.begin(part));
     this.#encoder = new McapEncoder({ ...this.#options.header, part });
     this.#head = this.#encoder.head();
+    this.#repeatedBytes = 0;
     this.#resume();
   }
 

@@ -1,9 +1,12 @@
+import { randomBytes } from "node:crypto";
 import { copyFileSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { z } from "zod";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { attach } from "../../src/app/attachments.js";
 import { nodeParametersSchema } from "../../src/app/node-parameters.js";
+import { CHANNELS } from "../../src/record/format.js";
 import { PartFiles } from "../../src/record/part-files.js";
 import { serve } from "../runtime/harness.js";
 import { commands, entriesOf, indexed, PATIENTLY, recordFor, recordNode, scratch } from "./support.js";
@@ -25,10 +28,33 @@ describe("a recording", () => {
     const observers = [(event) => heard.push(event)];
     const file = await recordFor(1000, '<Retry num_attempts="2"><Work order="3"/></Retry>', { graph, observers });
     const entries = await entriesOf(file);
-    const isEvent = ({ kind }) => !["start", "answer", "input", "command", "partEnd"].includes(kind);
+    const isEvent = ({ kind }) => !["start", "answer", "input", "command", "partEnd", "goals", "status"].includes(kind);
     const plain = (events) => events.filter(isEvent).map(({ wallMs: _, writtenS: __, ...event }) => event);
     expect(plain(entries)).toEqual(plain(heard));
-    expect(new Set(plain(entries).map(({ kind }) => kind)).size).toBeGreaterThan(10);
+    expect(new Set(plain(entries).map(({ kind }) => kind)).size).toBeGreaterThan(9);
+  });
+
+  it("folds the ticks that repeat themselves, and unfolds them to the same changes at the same times", async () => {
+    const graph = new MemoryGraph();
+    const heard = [];
+    const tree =
+      "<ReactiveSequence><AlwaysSuccess/><KeepRunningUntilFailure><AlwaysSuccess/></KeepRunningUntilFailure></ReactiveSequence>";
+    const node = await recordNode(tree, { graph, observers: [(event) => heard.push(event)] });
+    for (const jumpToS of [2000, 1.8e9, 1.7e9]) {
+      await node.advance(1500);
+      graph.clock.jumpTo(jumpToS);
+    }
+    await node.advance(1500);
+    const file = await node.shutDown();
+    const steps = (events) =>
+      events
+        .filter(({ kind }) => kind === "input" || kind === "changes")
+        .map(({ seq, rosNs, steadyMs, changes, tick, stamp }) =>
+          changes ? [changes, tick, stamp] : [seq, rosNs, steadyMs],
+        );
+    expect(steps(await entriesOf(file))).toEqual(steps(heard));
+    expect(heard.filter(({ kind }) => kind === "changes").length).toBeGreaterThan(50);
+    expect((await indexed(file)).statistics?.messageCount).toBeLessThan(100n);
   });
 
   it("is indexed, and read in the order in which it was written", async () => {
@@ -51,9 +77,11 @@ describe("a recording", () => {
         : schema.type === "array"
           ? schema.items.type !== "array" && isPlain(schema.items)
           : ["string", "number", "integer", "boolean"].includes(schema.type);
-    const schemas = [...(await indexed(await recordFor(20, FOREVER))).schemasById.values()];
-    expect(schemas.length).toBeGreaterThan(10);
-    expect(schemas.filter(({ data }) => !isPlain(JSON.parse(Buffer.from(data).toString())))).toEqual([]);
+    const schemas = Object.values(CHANNELS).map((channel) => z.toJSONSchema(channel, { io: "input" }));
+    expect(schemas.filter((schema) => !isPlain(schema))).toEqual([]);
+    const stored = [...(await indexed(await recordFor(20, FOREVER))).schemasById.values()];
+    expect(stored.length).toBeGreaterThan(5);
+    expect(schemas).toEqual(expect.arrayContaining(stored.map(({ data }) => JSON.parse(Buffer.from(data).toString()))));
   });
 
   it("is on the disk within half a second, without being closed", async () => {
@@ -128,6 +156,14 @@ describe("the size cap", () => {
     expect((await indexed(second)).statistics?.messageCount).toBeGreaterThan(0n);
   });
 
+  it("does not start part after part for a state that is larger than one", async () => {
+    const values = Array.from({ length: 20 }, (_, index) => [`key_${index}`, randomBytes(3000).toString("base64")]);
+    const node = await recordNode(FOREVER, { parameters: { ...parameters, blackboard: values } });
+    await node.advance(5000);
+    await node.shutDown();
+    expect(readdirSync(node.files.folder).filter((name) => name.endsWith(".mcap"))).toHaveLength(2);
+  });
+
   it("deletes this node's oldest parts and nothing else, and the rest can still be explained", async () => {
     const { folder, write } = scratch();
     await recordFor(100, FOREVER, { record: folder });
@@ -153,9 +189,11 @@ describe("the size cap", () => {
     expect(await commands.why.json(folder)).toMatchObject({
       outcome: "unfinished",
       seconds: expect.closeTo(60, 1),
+      running: ["Retry/Sleep"],
+      retries: [{ attempt: 1, of: 3 }],
       gaps: [expect.stringMatching(/^parts 1 to \d+ are missing/)],
     });
-    await expect(commands.replay(folder)).rejects.toThrow(/must begin at part 1.*record_max_mb/);
+    await expect(commands.replay(folder)).rejects.toThrow(/no run begins in the parts that are left.*record_max_mb/);
   });
 });
 

@@ -27,6 +27,8 @@ ${action("Work")}, inputs: { order: order } }
 ${action("Drive")}, resource: base }
 ${action("Dock")}, resource: base }
 Say: { kind: publish, type: std_msgs/msg/String, name: said, inputs: { text: data } }
+Low: { kind: topic, type: std_msgs/msg/Bool, name: low, max_age: 600, outputs: { is_low: data }, succeed_if: is_low }
+NextOrder: { kind: event, type: std_msgs/msg/String, name: orders, queue: 3, outputs: { order: data } }
 `;
 
 /** A folder that goes when the test ends. `write` gives the file's path. */
@@ -54,6 +56,7 @@ export async function recordNode(body, options = {}) {
         ...{ tree, record, leaves: files.write("leaves.yaml", LEAVES) },
         ...parameters,
       }),
+      store: parameters.state_file ? options.store : undefined,
       settleMs: options.settleMs ?? 0,
       observers: options.observers ?? [],
     },
@@ -65,7 +68,7 @@ export async function recordNode(body, options = {}) {
     throw error;
   });
   const noise = (bytes) =>
-    runtime.step({ kind: "message", topic: "/noise", message: { data: randomBytes(bytes).toString("base64") } });
+    runtime.step({ kind: "response", requestId: -1, response: { data: randomBytes(bytes).toString("base64") } });
   return {
     ...{ graph, runtime, record, tree, files, said },
     send: (topic, json) =>
@@ -78,7 +81,7 @@ export async function recordNode(body, options = {}) {
         await setImmediate();
       }
     },
-    /** Records a message of this many bytes that do not compress, and that nothing listens to. */
+    /** Records an answer to no call, of this many bytes that do not compress. */
     noise,
     /** Ends the current part, with a tenth of `record_max_mb` of noise. */
     nextPart: () => noise(runtime.parameters.record_max_mb * 1e5),

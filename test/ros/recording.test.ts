@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,6 +22,15 @@ async function run(rig: Rig, command: string, ...args: string[]) {
 }
 
 const cli = (rig: Rig, ...args: string[]) => run(rig, process.execPath, MAIN, ...args, "--json");
+
+/** Extracts the latest run, and gives the exit code and the output of `test` on that. */
+async function testExtracted(rig: Rig, record: string) {
+  const output = join(rig.folder, "run.test.yaml");
+  const extract = rig.own(new Child(process.execPath, [MAIN, "extract", record, "-o", output], rig.env));
+  expect(await extract.exited, extract.stdout + extract.stderr).toBe(0);
+  const test = rig.own(new Child(process.execPath, [MAIN, "test", output], rig.env));
+  return [await test.exited, test.stdout];
+}
 
 function startRecorded(rig: Rig, options: BridgeOptions) {
   const record = join(rig.folder, "recordings");
@@ -58,6 +68,7 @@ describe.concurrent("a run on real ROS replays with no difference", { timeout: 1
       `<root BTCPP_format="4"><BehaviorTree ID="Main">${tree.replaceAll("Fallback", "Sequence")}</BehaviorTree></root>`,
     );
     expect(await cli(rig, "replay", record, "--tree", edited)).toMatchObject({ code: 1 });
+    expect(await testExtracted(rig, record)).toEqual([0, expect.stringContaining("1 passed")]);
 
     skip(!hasMcap, "Python lacks mcap or jsonschema");
     const read = await run(rig, "python3", "-B", READER, replayed.recording);
@@ -102,6 +113,34 @@ describe.concurrent("a run on real ROS replays with no difference", { timeout: 1
     await exit();
     expect(await cli(rig, "replay", record)).toMatchObject({ code: 0, reachedExit: true });
     expect(await cli(rig, "why", record)).toMatchObject({ outcome: "stopped", reason: { code: "CLOCK_JUMP" } });
+  });
+
+  it("from the first run in the parts that the cap has left, with a leaf on a camera", async ({ rig }) => {
+    const peer = rig.peer();
+    await peer.nav2({ speed: 5 });
+    const data = [...randomBytes(30_000)];
+    await peer.stream("camera", "sensor_msgs/msg/Image", { width: 100, height: 100, data });
+    const leaves = rig.file(
+      "leaves.yaml",
+      "Camera: { kind: topic, type: sensor_msgs/msg/Image, name: camera, max_age: 30, outputs: { width: width } }",
+    );
+    const { bridge, record, exit } = startRecorded(rig, {
+      peer,
+      tree: '<ReactiveSequence><Camera width="{width}"/><NavigateDetour goal="{goal}"/></ReactiveSequence>',
+      parameters: { leaves: [leaves], record_max_mb: 0.4, "blackboard.goal": "5;0" },
+    });
+    await bridge.finishes();
+    const [first] = readdirSync(record).sort();
+    while (readdirSync(record).includes(first)) {
+      const noise = randomBytes(50_000).toString("base64");
+      await bridge.send("set_blackboard", { noise, mark: noise.slice(0, 9) });
+      await bridge.shows("blackboard", ({ values }) => values.mark === noise.slice(0, 9));
+    }
+    await bridge.send("run", { id: "back", values: { goal: "1;0", noise: null } });
+    await bridge.shows("status", ({ run, state }) => run === "back" && state === "succeeded");
+    await exit();
+    expect(await cli(rig, "replay", record)).toMatchObject({ code: 0, startedAt: ["back"], reachedExit: true });
+    expect(await testExtracted(rig, record)).toEqual([0, expect.stringContaining("1 passed")]);
   });
 
   it("after kill -9, up to the last second, and the next process ends its goal", async ({ rig, skip }) => {

@@ -20,6 +20,8 @@ import { canDraw, liveScreen, plainScreen } from "../demo/screen.js";
 import { tellStory } from "../demo/story.js";
 
 const FRAME_MS = 50;
+/** No robot is at stake, so its recording is written less often, and compresses better. */
+const FLUSH_MS = 2000;
 
 interface DemoOptions {
   readonly record?: string;
@@ -55,7 +57,7 @@ export async function demo(name = "blocked", options: DemoOptions = {}): Promise
     settleMs: 0,
     observers: [tellStory(scoreboard, screen.say), noteExit, ...(monitor ? [monitor.observer] : [])],
   };
-  const recording = await startRecording(start, screen.say);
+  const recording = await startRecording(start, screen.say, FLUSH_MS);
   const runtime = await startRuntime(recording.options);
 
   let onSignal = (): void => {};
