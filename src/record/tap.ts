@@ -1,4 +1,4 @@
-import type { Endpoint, Transport } from "../ros/transport.js";
+import type { Endpoint, RosEvent, Transport } from "../ros/transport.js";
 import { toJson } from "../runtime/json-codec.js";
 import { type FieldWatcher, watchEvent } from "../runtime/lazy-fields.js";
 import type { TreeFiles } from "../xml/tree-files.js";
@@ -39,6 +39,13 @@ export function tap({ transport, files }: World, setup: Setup, sink: Sink): Tapp
   const answers = new Map<string, Stored<"answer">>();
   let start: Stored<"start"> | undefined;
 
+  /** By topic. The node hears its own status, in its watch for another node of the same name. */
+  const lastTexts = new Map<string, string>();
+
+  function isEcho(event: RosEvent): boolean {
+    return event.kind === "message" && lastTexts.has(event.topic) && lastTexts.get(event.topic) === event.message.data;
+  }
+
   function note(body: Stored<"answer">): void {
     const key = `${body.query} ${body.about}`;
     const text = JSON.stringify(body);
@@ -76,8 +83,14 @@ export function tap({ transport, files }: World, setup: Setup, sink: Sink): Tapp
         for (const endpoint of endpoints)
           ask("open", describeEndpoint(endpoint), () => void transport.open([endpoint]));
       },
-      start: (tickPeriodMs, deliver) => transport.start(tickPeriodMs, (event) => deliver(watchEvent(event, sink))),
-      send: (command) => transport.send(command),
+      start: (tickPeriodMs, deliver) =>
+        transport.start(tickPeriodMs, (event) => deliver(watchEvent(event, sink, isEcho(event)))),
+      send(command) {
+        if (command.kind === "publish" && typeof command.message.data === "string") {
+          lastTexts.set(command.topic, command.message.data);
+        }
+        transport.send(command);
+      },
       pace: (pace) => transport.pace(pace),
       hasSubscribers: (topic) => transport.hasSubscribers(topic),
       now() {

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { GRACE_MS } from "../goals/server-presence.js";
+import type { Message } from "../ros/message.js";
 import { RecentMap } from "../ros/recent-map.js";
 import { parseJsonObject, STRING } from "./json-topic.js";
+import { unwatched } from "./lazy-fields.js";
 import type { RosLink } from "./ros-link.js";
 
 /** A live node repeats its status every second. */
@@ -51,7 +53,8 @@ export class DuplicateNodeGuard {
       delivery: "every",
     });
     link.listen(topic, (message) => {
-      const other = signature.safeParse(parseJsonObject(message)).data;
+      // Only our own status is watched, and that one is ignored, so a recording can do without it.
+      const other = signature.safeParse(parseJsonObject(unwatched(message) as Message)).data;
       if (other && other.process !== processId) this.#hear(other);
     });
     link.checkpoint(

@@ -25,7 +25,7 @@ interface Views {
   readonly used: Message;
 }
 
-/** For a report: the same fields, which can be looked at without counting as read. */
+/** For a look that decides nothing: the same fields, which can be looked at without counting as read. */
 export function unwatched(value: object): object {
   return (value as { [VIEWS]?: Views })[VIEWS]?.whole ?? value;
 }
@@ -35,9 +35,11 @@ export function usedFields(value: object): object {
   return (value as { [VIEWS]?: Views })[VIEWS]?.used ?? value;
 }
 
-/** The same event, with a message that tells the watcher what is read. */
-export function watchEvent(event: RosEvent, watcher: FieldWatcher): RosEvent {
-  if (event.kind === "message") return { ...event, message: watchFields(event.message, watcher, holdsLongArray) };
+/** The same event, with a message that tells the watcher what is read. In an echo of our own, all is bulky. */
+export function watchEvent(event: RosEvent, watcher: FieldWatcher, isEcho: boolean): RosEvent {
+  if (event.kind === "message") {
+    return { ...event, message: watchFields(event.message, watcher, isEcho ? () => true : holdsLongArray) };
+  }
   return event.kind === "feedback" ? { ...event, feedback: watchFields(event.feedback, watcher, isNested) } : event;
 }
 

@@ -111,7 +111,9 @@ class Robot:
     def control(self) -> None:
         goal = self.following
         if goal and self.metres < TRIP_M and not goal.is_cancel_requested:
-            goal.publish_feedback(FollowPath.Feedback(distance_to_goal=TRIP_M - self.metres, speed=noisy(SPEED_M_PER_S)))
+            goal.publish_feedback(
+                FollowPath.Feedback(distance_to_goal=TRIP_M - self.metres, speed=noisy(SPEED_M_PER_S))
+            )
         elif goal:
             self.following = self.trip_start = None
             goal.execute()

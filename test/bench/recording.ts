@@ -44,7 +44,7 @@ async function replayRow(folder: string, minutes: number) {
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(String(replay.stderr));
   const cpuS = (userCPUTime + systemCPUTime) / 1e6;
   return {
-    "file MB": Math.round(readdirSync(record).reduce((sum, name) => sum + statSync(`${record}/${name}`).size, 0) / 1e6),
+    "file MB": rounded(readdirSync(record).reduce((sum, name) => sum + statSync(`${record}/${name}`).size, 0) / 1e6, 1),
     "recorder's heap MB": heap,
     "replay CPU s": rounded(cpuS, 1),
     "times real time": Math.round(seconds / cpuS),

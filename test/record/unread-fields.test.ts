@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { extract } from "../../src/cli/commands/extract.js";
+import { Unread } from "../../src/runtime/lazy-fields.js";
 import { printed } from "../testing/support.js";
-import { commands, recordNode, scratch } from "./support.js";
+import { commands, entriesOf, recordFor, recordNode, scratch } from "./support.js";
 
 const { replay } = commands;
 const IMAGE = "sensor_msgs/msg/Image";
@@ -36,6 +37,28 @@ async function recordCamera(body, parameters = {}) {
   await node.advance(100);
   return { ...node, film };
 }
+
+describe("the status that a node hears on its own topic", () => {
+  const heardTexts = async (file) =>
+    (await entriesOf(file))
+      .filter(({ input }) => input?.topic === "/bt_bridge/status")
+      .map(({ input }) => input.message.data);
+
+  it("is left out if it is the node's own", async () => {
+    const texts = await heardTexts(await recordFor(3000, '<Sleep msec="9000"/>'));
+    expect(texts.filter((text) => text instanceof Unread).length).toBeGreaterThan(2);
+  });
+
+  it("is recorded if it is another's, so that giving way to that one replays", async () => {
+    const graph = new MemoryGraph();
+    const first = await recordNode('<Sleep msec="60000"/>', { graph });
+    await first.advance(5000);
+    const second = await recordNode('<Sleep msec="60000"/>', { graph, settleMs: 3000 });
+    await second.advance(6000);
+    expect(second.runtime.duplicates.mustYield).toBe(true);
+    expect(await replay.json(await second.shutDown())).toMatchObject({ ok: true, reachedExit: true });
+  });
+});
 
 describe("the pixels of a camera", () => {
   it.each(["Width", "Whole"])("are left out if a leaf takes only the %s of each message", async (id) => {
