@@ -28,13 +28,10 @@ export class RunList {
     return runs.sort((a, b) => a.number - b.number);
   }
 
-  /** Of the runs with this id, the end that is nearest to a time. */
-  findEnd(id: string, nearS: number): Dated<{ atS: number }> | undefined {
-    const ends = [...this.#runs.keys()].flatMap(({ id: other, endS, endRevision: revision }) =>
-      other === id && endS !== undefined && revision !== undefined
-        ? { atS: sinceStart(this.#history, endS), revision }
-        : [],
-    );
-    return ends.sort((a, b) => Math.abs(a.atS - nearS) - Math.abs(b.atS - nearS))[0];
+  /** The revision of the model that shows a run's end. Of several with this id, it is the one that ended nearest to a time. */
+  findEnd(id: string, nearS: number): number | undefined {
+    const distance = ({ endS = 0 }: RunRecord): number => Math.abs(sinceStart(this.#history, endS) - nearS);
+    const ended = [...this.#runs.keys()].filter((run) => run.id === id && run.endRevision !== undefined);
+    return ended.sort((a, b) => distance(a) - distance(b))[0]?.endRevision;
   }
 }

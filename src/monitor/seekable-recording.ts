@@ -76,17 +76,16 @@ export async function openSeekable(events: RecordedEvents): Promise<SeekableReco
   const durationS = nowS();
   async function frameAt(wantedS: number, run?: string): Promise<Frame> {
     const timeS = Math.min(Math.max(wantedS, 0), durationS);
-    const until = (run === undefined ? undefined : runs.findEnd(run, timeS)) ?? { atS: timeS, revision: Infinity };
-    const { position, length } = index.findLast(
-      ({ startS, revision }) => startS <= until.atS && revision <= until.revision,
+    const end = run === undefined ? undefined : runs.findEnd(run, timeS);
+    const isWanted = (atS: number, revision: number): boolean => (end === undefined ? atS <= timeS : revision < end);
+    const { position, length } = index.findLast(({ startS, revision }) =>
+      isWanted(startS, revision),
     ) as (typeof index)[number];
     const { buffer } = await file.read(Buffer.alloc(length), 0, length, position);
     const { start, events }: Stretch = deserialize(inflateSync(buffer));
     const then = restoreView(start);
-    for (const [atS, event] of events) {
-      if (atS <= until.atS && then.history.revision < until.revision) applyViewEvent(then, event);
-    }
-    advanceTo(then.history, then.history.firstS + until.atS);
+    for (const [atS, event] of events) if (isWanted(atS, then.history.revision)) applyViewEvent(then, event);
+    if (end === undefined) advanceTo(then.history, then.history.firstS + timeS);
     return frameSince(then, 0);
   }
   const overview = {

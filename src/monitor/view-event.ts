@@ -15,8 +15,11 @@ export function withLines(pass: (event: ViewEvent) => void): (event: HistoryEven
   });
   return (event) => {
     line = undefined;
-    if (event.kind === "gap") line = { level: "error", message: `The recording has a gap: ${event.why}.` };
-    else if (event.kind !== "end" && event.kind !== "snapshot" && !event.recap) tell(event);
+    if (event.kind === "gap" || event.kind === "end") {
+      if (event.why) line = { level: "error", message: `The recording has a gap: ${event.why}.` };
+    } else if (event.kind !== "snapshot" && !event.recap) {
+      tell(event);
+    }
     pass(line ? { ...event, line } : event);
   };
 }

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
+import { Scene } from "../../src/monitor/page/scene.js";
 import { openSeekable } from "../../src/monitor/seekable-recording.js";
 import { findRecordings } from "../../src/record/find-recordings.js";
 import { readHistory } from "../../src/record/read-history.js";
@@ -9,6 +10,14 @@ const TREE = `<Sequence>
   <AlwaysSuccess/>
   <Retry num_attempts="-1"><ForceFailure><Sleep msec="500"/></ForceFailure></Retry>
 </Sequence>`;
+
+async function openWithout(node, suffix) {
+  rmSync((await node.shutDown()).replace(".mcap", suffix));
+  const [parts] = await findRecordings([node.files.folder]);
+  const recording = await openSeekable(readHistory(parts));
+  onTestFinished(recording.close);
+  return recording;
+}
 
 it.each([
   { part: 1, suffix: ".mcap" },
@@ -21,11 +30,7 @@ it.each([
       await node.advance(5000);
       node.nextPart();
     }
-    const file = await node.shutDown();
-    rmSync(file.replace(".mcap", suffix));
-    const [parts] = await findRecordings([node.files.folder]);
-    const { overview, frameAt, close } = await openSeekable(readHistory(parts));
-    onTestFinished(close);
+    const { overview, frameAt } = await openWithout(node, suffix);
     expect(overview.durationS).toBeCloseTo(25, 0);
     expect(overview.breaks).toMatchObject([{ kind: "not recorded", why: `part ${part} is missing` }]);
     const [{ startS, endS }] = overview.breaks;
@@ -33,8 +38,9 @@ it.each([
     expect(overview.marks).toContainEqual(expect.objectContaining({ kind: "not recorded", atS: startS }));
 
     const shownAt = async (timeS) => {
-      const { status, nodes } = await frameAt(timeS);
-      return [status.state, nodes.find(({ uid }) => uid === 2).standing];
+      const scene = new Scene();
+      scene.add(await frameAt(timeS));
+      return [scene.latest.status.state, scene.standing({ uid: 2 })];
     };
     for (const timeS of part === 1 ? [endS] : [startS - 0.001, endS]) {
       expect(await shownAt(timeS)).toEqual(["running", "succeeded"]);
@@ -42,3 +48,17 @@ it.each([
     for (const timeS of [startS, endS - 0.001]) expect(await shownAt(timeS)).toEqual(["not recorded", "not recorded"]);
   },
 );
+
+it("shows the end of a run that ended in a gap, as the next part tells it", async () => {
+  const node = await recordNode('<ForceFailure><Sleep msec="1500"/></ForceFailure>', {
+    parameters: { record_max_mb: 1 },
+  });
+  for (let count = 0; count < 2; count++) {
+    await node.advance(1000);
+    node.nextPart();
+  }
+  const { overview, frameAt } = await openWithout(node, ".part0002.mcap");
+  const [{ id, endS }] = overview.runs;
+  expect((await frameAt(endS)).status.state).toBe("not recorded");
+  expect((await frameAt(endS, id)).status.state).toBe("failed");
+});

@@ -275,6 +275,17 @@ describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 120_0
     await shows("#runs", /^2 [\d:]+● running1 [\d:]+, 5\.\d s✓ succeeded$/);
   });
 
+  it("tells of a goal that the navigator refused, beside the run that goes on", async () => {
+    const { monitor, node } = await startWatched(SLEEP);
+    node.graph.advance(500);
+    const reason = { node: "", code: "TF_STALE", message: "The robot's pose is 3 s old." };
+    node.runtime.emit({ kind: "runRefused", id: "9f", reason });
+    node.graph.advance(100);
+    const { shows } = await open(monitor.url);
+    await shows("#reason", /^A goal was refused at [\d:]+: TF_STALE The robot's pose/);
+    await shows("#runs", /^9f [\d:]+✗ refusedTF_STALE.*1 [\d:]+● running$/);
+  });
+
   describe("on a recording", () => {
     const NOON_MS = Date.UTC(2026, 2, 3, 12);
 
@@ -349,7 +360,7 @@ describe.skipIf(skipsBrowser)("the monitor's page in Chromium", { timeout: 120_0
       await page.click('.sign[data-kind="failed run"]');
       await shows("#moment", "run job100");
 
-      await page.getByLabel("Only the 2 failed").check();
+      await page.getByLabel("Only failed (2)").check();
       await shows("#runs", /^job250 12:0\d:\d\d, 0\.\d s✗ failedCONDITION_FALSE.*job100/);
       await page.click("#runs a");
       await shows("#moment", "run job250");

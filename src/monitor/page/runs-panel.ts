@@ -14,7 +14,7 @@ export function showRuns(scene: Scene): void {
   const all = [...scene.runs.values()].reverse();
   const failed = all.filter(({ state }) => RUN_LOOKS[state] === "failed");
   setText(byId("run-count"), `Runs: ${all.length}`);
-  setText(byId("failed-count"), `${failed.length} failed`);
+  setText(byId("failed-count"), String(failed.length));
   const runs = byId<HTMLInputElement>("only-failed").checked ? failed : all;
   const later = runs.findLastIndex(({ atS }) => atS > scene.latest.timeS) + 1;
   const first = Math.max(0, Math.min(later - RUNS_SHOWN / 2, runs.length - RUNS_SHOWN));
@@ -30,7 +30,7 @@ function runRow({ isRecording, latest: { latestRun } }: Scene, run: ListedRun): 
   const state = isRecording && endS === undefined && run.state !== "not recorded" ? "unfinished" : run.state;
   const look = state === "unfinished" ? "not recorded" : RUN_LOOKS[state];
   const isShown = latestRun?.id === id && latestRun.atS === atS;
-  const href = `#${toQuery(endS === undefined ? { atS } : { atS: endS, run: id })}`;
+  const href = `#${toQuery(endS === undefined ? { atS: state === "unfinished" ? Infinity : atS } : { atS: endS, run: id })}`;
   const lasted = endS === undefined || state === "refused" ? "" : `, ${formatSeconds(endS - atS)}`;
   return html(
     "li",

@@ -32,5 +32,9 @@ export function drawMarks({ durationS, marks, breaks }: RecordingOverview): read
     byId("marks").append(link);
   }
   const signs = marks.filter(({ kind }) => kind in SIGNS);
-  return signs.length > 0 ? signs : marks;
+  // Of the marks at one instant, only that of a run's end shows that run, if the next began at once.
+  const stops = new Map<number, Mark>();
+  for (const mark of signs.length > 0 ? signs : marks)
+    if (stops.get(mark.atS)?.run === undefined) stops.set(mark.atS, mark);
+  return [...stops.values()];
 }

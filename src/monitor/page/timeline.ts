@@ -41,7 +41,7 @@ export function showTimeline(scene: Scene): void {
     });
   const breakBars = breaks
     .filter(({ endS }) => endS >= fromS)
-    .map((each) => bar(each, RUN_LOOKS[each.kind], each.kind, fromS));
+    .map((each) => bar(each, RUN_LOOKS[each.kind], each.kind.replace(" ", "\u00a0"), fromS));
   if (breakBars.length > 0) rows.unshift(html("span", {}, "The run"), html("div", { class: "lane" }, ...breakBars));
   const timeline = place(byId("timeline"), { from: fromS, shown: shownS });
   patch(timeline, rows.length === 0 ? [] : [axis(fromS, shownS), ...rows]);
