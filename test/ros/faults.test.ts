@@ -73,7 +73,7 @@ describe.concurrent("on real ROS", { timeout: 120_000 }, () => {
   });
 
   it("a restart after kill -9 cancels the old goal, even with another tree, and nobody else's", async ({ rig }) => {
-    const { peer, server, bridge } = await driving(rig);
+    const { peer, server, bridge } = await driving(rig, { parameters: { guardian_timeout: 0 } });
     const ours = await server.sees("navigate_to_pose", "accepted");
     await peer.sendGoal("navigate_to_pose", NAVIGATE, {});
     bridge.signal("SIGKILL");
