@@ -3,7 +3,7 @@ import { takeEntries } from "../engine/position.js";
 import { Drain, type DrainWorld } from "./drain.js";
 import { describeGoal, type Emit, type Failure, type RunId, type RunState, type Status } from "./events.js";
 import type { LoadedTrees } from "./loaded-trees.js";
-import { REST_MS } from "./pacer.js";
+import { type Pacer, REST_MS } from "./pacer.js";
 import type { Readiness } from "./readiness.js";
 import type { RosLink } from "./ros-link.js";
 import { failureOf, Run, type RunEnding, type RunPosition } from "./run.js";
@@ -26,6 +26,8 @@ export interface UnfinishedRun extends RunPosition {
   readonly ticks: number;
 }
 
+type World = DrainWorld & { readonly trees: LoadedTrees; readonly pacer: Pick<Pacer, "tickPeriodMs"> };
+
 interface Waiting {
   readonly tree: CheckedTree;
   readonly drain: Drain | undefined;
@@ -46,7 +48,7 @@ export class RunControl {
   outsideChanges = 0;
   /** Set when an operator has asked for a stop, until the next run. Nothing may then start a run by itself. */
   isHeld = false;
-  readonly #world: DrainWorld;
+  readonly #world: World;
   readonly #link: RosLink;
   readonly #readiness: Readiness;
   readonly #emit: Emit;
@@ -63,16 +65,11 @@ export class RunControl {
   /** Set from a run's end or pause until each of its cancels has been confirmed or reported. */
   #stopping: Drain | undefined;
   #lastTickS = 0;
-  /** How long the run went on between its last tick and a pause. Its clock gets that at the next tick. */
+  /** How long the run had rested when it was paused. Its clock gets that at the next tick. */
   #untickedMs = 0;
   #awaitingClock: boolean;
 
-  constructor(
-    world: DrainWorld & { readonly trees: LoadedTrees },
-    readiness: Readiness,
-    useSimTime: boolean,
-    emit: Emit,
-  ) {
+  constructor(world: World, readiness: Readiness, useSimTime: boolean, emit: Emit) {
     this.#world = world;
     this.#link = world.link;
     this.#readiness = readiness;
@@ -209,9 +206,7 @@ export class RunControl {
   /** Stops ticking the run, if one is under way, and keeps its position. Its cancels leave in this step. */
   pause(code: string, message: string): void {
     if (!this.isUnderWay || this.isPaused) return;
-    // A longer gap is a stall, during which the guardian has stopped the robot.
-    if (this.state === "running")
-      this.#untickedMs = Math.min(REST_MS, (this.#link.monotonicS - this.#lastTickS) * 1000);
+    if (this.state === "running") this.#untickedMs = this.#restedMs;
     const ending = this.#run?.pause();
     this.#link.ledger.interruptAll(this.#link.steadyMs);
     if (ending) this.#end(ending);
@@ -299,6 +294,14 @@ export class RunControl {
         for (const entry of entries) this.blackboard.restore(entry.key, entry);
       },
     );
+  }
+
+  /** The ticks that a rest has left out since the last one. A longer gap is a stall, which stops the robot. */
+  get #restedMs(): number {
+    const { tickPeriodMs } = this.#world.pacer;
+    const gapMs = Math.min(REST_MS, (this.#link.monotonicS - this.#lastTickS) * 1000);
+    // A tick that is due just now has not been left out.
+    return Math.max(0, Math.ceil(gapMs / tickPeriodMs - 1e-3) - 1) * tickPeriodMs;
   }
 
   #checkReadiness(): void {

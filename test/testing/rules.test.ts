@@ -69,6 +69,11 @@ describe("never", () => {
     expect(await judge(`never: [{ when: up, for: 30 }]\n${more}`)).toContain(verdict);
   });
 
+  it("shows the log up to the break, and not what came long after it", async () => {
+    const [test] = await readScenarioFile(write(`${MISSION}never: [up]`));
+    expect(test().notes.at(-1)).toContain("Run 1 started");
+  });
+
   it.each([
     ["up = 1", "a rule cannot assign"],
     ["up and live('work')", "write && for and"],

@@ -43,7 +43,7 @@ export interface Happened {
   readonly values: ReadonlyMap<string, unknown>;
   /** The keys of the root blackboard that anything has named. */
   readonly keys: ReadonlySet<string>;
-  /** The node's log, with times. Empty in a search. */
+  /** The node's log, with times, until a rule is broken. Empty in a search. */
   readonly log: readonly string[];
 }
 
@@ -91,7 +91,8 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
 
   const log: string[] = [];
   const changes = scenario.timeline ?? [];
-  const observers = isSearch ? [witness.observe] : [witness.observe, logTo(log, graph, witness)];
+  const writeLog = logTo(log, graph, witness);
+  const observers: Observer[] = isSearch ? [witness.observe] : [witness.observe, (event) => broken ?? writeLog(event)];
   // How soon a dead server is noticed depends on when it was last probed.
   const killsServer = changes.some(({ actions = {} }) => Object.values(actions).includes(null));
   const node = new ScenarioNode(graph, {
