@@ -22,9 +22,9 @@ function farEnd({ track }: Robot) {
 }
 
 /** Has Nav2 bring the robot to the nearer end of the line, and gives the node, now idle. */
-async function lineUp(robot: Robot) {
+async function lineUp(robot: Robot, parameters = {}) {
   const goal = ENDS.find((end) => end !== farEnd(robot));
-  const bridge = await robot.start({ tree: SWITCH, values: { goal, leaf: "NavigateDetour" } });
+  const bridge = await robot.start({ tree: SWITCH, values: { goal, leaf: "NavigateDetour" }, parameters });
   expect(await robot.finishes(300)).toMatchObject({ state: "succeeded" });
   return bridge;
 }
@@ -57,9 +57,9 @@ describe("goals on a running Nav2", () => {
     expect(distance(robot.track.pose, goal)).toBeLessThan(0.5);
   });
 
-  it.for(LEAVES)("stops the robot on a restart, after kill -9 during %s", async (leaf, { robot }) => {
+  it.for(LEAVES)("stops the robot on a restart, after kill -9 with no guardian during %s", async (leaf, { robot }) => {
     const { track } = robot;
-    const crashing = await lineUp(robot);
+    const crashing = await lineUp(robot, { guardian_timeout: 0 });
     const goal = farEnd(robot);
     await crashing.send("run", { values: { goal, leaf } });
     await drives(robot, leaf);

@@ -8,6 +8,7 @@ interface Mission {
   /** The XML inside one `<BehaviorTree>`. The shipped navigation tree unless given. */
   tree?: string;
   values: Json;
+  parameters?: Json;
 }
 
 /** A robot with navigation that is already running, and the node under test on it. */
@@ -35,7 +36,7 @@ export class Robot {
   }
 
   /** Starts a node that stays idle. */
-  async boot(tree?: string) {
+  async boot(tree?: string, parameters: Json = {}) {
     this.#bridge = this.#rig.bridge({
       peer: this.peer,
       tree,
@@ -43,6 +44,7 @@ export class Robot {
         autostart: false,
         wait_for_active: ["bt_navigator"],
         use_sim_time: process.env.NAV2_SIM_TIME === "true",
+        ...parameters,
       },
       rosArgs: ["-r", "/tf:=tf", "-r", "/tf_static:=tf_static"],
     });
@@ -52,8 +54,8 @@ export class Robot {
   }
 
   /** Starts a node, and waits until its run has begun. */
-  async start({ tree, values }: Mission) {
-    const bridge = await this.boot(tree);
+  async start({ tree, values, parameters }: Mission) {
+    const bridge = await this.boot(tree, parameters);
     await bridge.reaches("idle");
     await bridge.send("run", { values });
     await until(() => !["idle", "waiting"].includes(this.status.state));
