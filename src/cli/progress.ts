@@ -7,8 +7,9 @@ const EVERY_MS = 1000;
 
 /** Says on stderr how far the reading of recordings has got, if it takes long. */
 export function showProgress(): OnProgress {
-  let shownMs = performance.now();
+  let shownMs: number | undefined;
   return (bytesRead, recording) => {
+    shownMs ??= performance.now();
     if (performance.now() - shownMs < EVERY_MS) return;
     shownMs = performance.now();
     // A node that still records may delete its oldest part at any time.

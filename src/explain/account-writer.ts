@@ -1,3 +1,4 @@
+import { dateAt } from "../history/clock.js";
 import { fateOf } from "../history/goals.js";
 import type { GoalRecord, History, NodeFailure, NodeRecord, Note, RunRecord } from "../history/history.js";
 import { describeFate, describeGoalTrouble, describeHalt, labelsOf, RUN_STATES } from "../history/wording.js";
@@ -22,11 +23,13 @@ export class AccountWriter {
   #start: { readonly uid: number; readonly line: Line } | undefined;
   #mark: Entry | undefined;
   #isFull = false;
+  #hasBegun: boolean;
   readonly #label: (path: string) => string;
 
   constructor(history: History, run: RunRecord) {
     this.#history = history;
     this.#run = run;
+    this.#hasBegun = run.startS < history.timeS;
     this.#label = labelsOf(history);
   }
 
@@ -69,12 +72,14 @@ export class AccountWriter {
 
   onNote(note: Note): void {
     if (note.kind === "failure" && !note.isUpdate) this.#failures.set(note.failure.uid, note.failure);
+    this.#hasBegun ||= note.kind === "started" || note.kind === "ended";
     const words = wordsFor(note, this.#label);
-    if (words) this.#add(words);
+    // A run that ended in a gap is noted only once the gap is over.
+    if (words) this.#add(words, note.kind === "ended" ? note.run.endS : undefined);
   }
 
-  #add(words: Words): void {
-    const line = this.#line(words);
+  #add(words: Words, atS?: number): void {
+    const line = this.#line(words, atS);
     if (line.atS !== this.#start?.line.atS || line.isTrouble) this.#flushStart();
     this.#push(line);
   }
@@ -91,16 +96,15 @@ export class AccountWriter {
   }
 
   /** What comes before the first tick is at 0, since the run's own start is not known until then. */
-  #line(words: Words): Line {
-    const { timeS, dateMs } = this.#history;
-    const hasBegun = this.#run.state !== "waiting" || this.#history.nodes[0]?.standing !== "never tried";
+  #line(words: Words, timeS = this.#history.timeS): Line {
+    const dateMs = dateAt(this.#history, timeS);
     const details = words.details?.flatMap((detail) => detail || []) ?? [];
     return {
       key: words.text,
       isTrouble: false,
       ...words,
       details,
-      atS: hasBegun ? timeS - this.#run.startS : 0,
+      atS: this.#hasBegun ? timeS - this.#run.startS : 0,
       dateMs,
     };
   }

@@ -127,8 +127,8 @@ export async function readStory(
 }
 
 function momentOf(history: History, chosen: RunRecord, isAfterEnd: boolean): StoryMoment {
-  // A run that still waits is timed from its request.
-  const run = history.run?.id === chosen.id && history.run.state === "waiting" ? history.run : chosen;
+  // A run that has not ticked yet is timed from its request.
+  const run = history.run?.id === chosen.id ? history.run : chosen;
   const { timeS, stamp, dateMs, nodes, gap } = history;
   const standing = failuresOf(history).filter(
     ({ uid }) => nodes[uid - 1]?.standing === "failed" && !nodes[uid - 1]?.isFaded,

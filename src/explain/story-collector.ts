@@ -128,7 +128,10 @@ export class StoryCollector {
     for (const goal of goals.values()) {
       if (this.#goals.has(goal.id) || (run === this.run && goal.run === run.id)) this.#noteGoal(goal);
     }
-    for (const { failure } of run === this.run ? nodes : []) if (failure) this.#noteFailure(failure, true);
+    for (const { failure, attempt, standing, outline } of run === this.run ? nodes : []) {
+      if (failure) this.#noteFailure(failure, true);
+      if (attempt) this.#retries.set(outline.path, { node: outline.path, ...attempt, result: standing });
+    }
   }
 
   hearAfterRestart({ id, state, outcome }: GoalRecord): void {

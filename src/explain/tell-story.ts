@@ -13,7 +13,7 @@ const SHOWN = 6;
 export function tellStory(story: RunStory): string[] {
   if (story.state === "refused") {
     const date = formatDate(Date.parse(story.started));
-    return [`The goal ${story.run} was refused at ${date}, and started no run.`, ...tellReason(story.reason)];
+    return [`A goal (id ${story.run}) was refused at ${date}, and started no run.`, ...tellReason(story.reason)];
   }
   const hasOmissions = story.accountGoesOn || story.account.some(({ omitted }) => omitted > 0);
   const openGoals = story.goals.filter(({ state }) => state !== "closed");

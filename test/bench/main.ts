@@ -14,6 +14,7 @@ const NEEDS_ROS = {
   guardian: true,
   verify: false,
   recording: false,
+  why: false,
   "recording-ros": true,
   "state-file": false,
   monitor: true,

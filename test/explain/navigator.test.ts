@@ -47,7 +47,9 @@ describe("why, of a navigator", () => {
     const { runs } = await why.json(file, { list: true });
     expect(runs.map(({ outcome }) => outcome)).toEqual(["succeeded", "refused"]);
     const { text } = await why(file, { at: String(runs[1].askedStamp + 0.5) });
-    expect(text).toMatch(/^The goal \w+ was refused at .*\nCause: REFUSED: The transform from "base_link" to "map"/);
+    expect(text).toMatch(
+      /^A goal \(id \w+\) was refused at .*\nCause: REFUSED: The transform from "base_link" to "map"/,
+    );
   });
 
   it.skipIf(!existsSync(DEFAULT)).each([

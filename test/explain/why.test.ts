@@ -1,9 +1,11 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { formatDate } from "../../src/explain/parse-time.js";
-import { commands, damage, PATIENTLY, recordFor, recordNode, scratch } from "../record/support.js";
+import { findRecordings } from "../../src/record/find-recordings.js";
+import { MemoryDisk } from "../../src/testing/scenario/memory-disk.js";
+import { commands, damage, recordFor, recordNode, scratch } from "../record/support.js";
 import { serve } from "../runtime/harness.js";
 
 const { why } = commands;
@@ -138,17 +140,24 @@ describe("why", () => {
     expect(failures).toMatchObject([{ inputs: { level: 1 }, count: 1 }]);
   });
 
-  it("tells of a pause, and of a run that a later process took up", async () => {
+  it("tells of a run that a signal paused, and that a later process took up", async () => {
     const graph = graphWith({ drive: {} });
-    const { folder } = scratch();
-    const options = { graph, record: folder, parameters: { state_file: join(folder, "state.json") } };
-    const first = await recordNode("<Drive/>", options);
-    await vi.waitFor(
-      () => first.advance(100).then(() => expect(first.runtime.status.state).toBe("running")),
-      PATIENTLY,
+    const disk = new MemoryDisk();
+    const options = { graph, disk, record: scratch().folder, parameters: { state_file: "state.json" } };
+    await recordFor(500, "<Drive/>", options);
+    expect((await why(options.record)).text).toMatch(
+      /was paused when the node exited.*SHUTDOWN.*resumed\n {2}Drive\n/s,
     );
-    await first.shutDown();
-    expect((await why(folder)).text).toMatch(/was paused when the node exited.*SHUTDOWN.*resumed\n {2}Drive\n/s);
+    graph.kill("/bt_bridge");
+    const later = await recordNode("<Drive/>", options);
+    await later.advance(3000);
+    later.call("resume");
+    await later.advance(3000);
+    await later.crash();
+    expect((await why(options.record)).text).toMatch(
+      /^Run 1 of Main, taken up after a restart.*from state_file.*paused: RESTARTED.*was resumed/s,
+    );
+    expect(await commands.stats.json([options.record])).toMatchObject({ recordings: 2, runs: 1 });
   });
 
   it("keeps a name from driving the terminal", async () => {
@@ -188,6 +197,21 @@ describe("a long run", () => {
     expect(text).toMatch(/Work failed after.*2\.8 s {2}<-- the moment.*Drive succeeded/s);
     expect((await why(file, { at: String(stamp + 99) })).text).toContain("That time was not recorded");
   });
+});
+
+it("tells where a part is missing, and when a run ended within it", async () => {
+  const node = await recordNode('<Sleep msec="3000"/>', { parameters: { record_max_mb: 2 } });
+  await node.advance(1000);
+  node.nextPart();
+  await node.advance(4000);
+  node.nextPart();
+  await node.advance(1000);
+  const [parts] = await findRecordings([await node.shutDown()]);
+  for (const { file } of parts.slice(1, -1)) rmSync(file);
+  const { text } = await why(node.record);
+  expect(text).toMatch(
+    /succeeded after 3\.0 s.* 1\.0 s {2}Not recorded for 4\.0 s: part.* 3\.0 s {2}The run succeeded/s,
+  );
 });
 
 describe("a recording of format 1", () => {

@@ -75,20 +75,23 @@ async function play({ body, outcomes, refusesCancels, steps, isKilled }) {
     observers: [withLines((event) => applyViewEvent(view, event))],
   });
   const moments = [];
-  let part = 1;
   for (const { act, forMs, endsPart } of steps) {
     ACTS[act](node);
     await node.advance(forMs);
     // A write makes a step, so that the live page has this very moment.
     node.send("set_blackboard", {});
-    moments.push({ part, status: node.runtime.status, live: structuredClone(frameSince(view, 0)) });
+    moments.push({ status: node.runtime.status, live: structuredClone(frameSince(view, 0)) });
     await node.advance(1);
     if (endsPart) node.nextPart();
-    if (endsPart) part += 1;
     await node.advance(1);
   }
   await (isKilled ? node.crash() : node.shutDown());
   return { moments, folder: node.files.folder };
+}
+
+/** The ROS time at which a part begins. */
+async function startOf(part) {
+  for await (const event of readHistory([part])) return event.kind === "gap" ? event.until.stamp : 0;
 }
 
 /** What a page shows, with its times as ROS time to the millisecond. */
@@ -108,14 +111,17 @@ it("the node, its live page, the page on its recording and why agree at any mome
   const agree = fc.asyncProperty(shift, async (given) => {
     const { moments, folder } = await play(given);
     const [all] = await findRecordings([folder]);
+    const starts = await Promise.all(all.map(startOf));
     const kept = all.filter(
       (_, index) => given.isPartKept[index] || !given.isPartKept.slice(0, all.length).includes(true),
     );
     for (const part of all) if (!kept.includes(part)) rmSync(part.file);
     const page = await openSeekable(readHistory(kept));
     const firstStamp = (await page.frameAt(0)).stamp;
-    for (const { part, status, live } of moments) {
+    for (const { status, live } of moments) {
       const stamp = live.stamp + 1e-5;
+      // The cap may have deleted the first parts too.
+      const part = all.findLast((_, index) => starts[index] <= stamp)?.header.part ?? 0;
       const recorded = await page.frameAt(stamp - firstStamp);
       const story = await commands.why.json(folder, { at: String(stamp) }).catch((error) => error);
       expect(live.status).toMatchObject({ state: status.state, reason: status.reason, running: status.running });
@@ -149,4 +155,4 @@ it("the node, its live page, the page on its recording and why agree at any mome
   expect([...seen]).toEqual(
     expect.arrayContaining(["running", "paused", "stopping", "stopped", "failed", "not recorded", "cut off"]),
   );
-}, 600_000);
+}, 300_000);
