@@ -142,8 +142,8 @@ describe("why", () => {
 
   it("tells of a run that a signal paused, and that a later process took up", async () => {
     const graph = graphWith({ drive: {} });
-    const disk = new MemoryDisk();
-    const options = { graph, disk, record: scratch().folder, parameters: { state_file: "state.json" } };
+    const store = new MemoryDisk().storeFor(graph);
+    const options = { graph, store, record: scratch().folder, parameters: { state_file: "state.json" } };
     await recordFor(500, "<Drive/>", options);
     expect((await why(options.record)).text).toMatch(
       /was paused when the node exited.*SHUTDOWN.*resumed\n {2}Drive\n/s,

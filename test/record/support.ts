@@ -49,11 +49,9 @@ export async function recordNode(body, options = {}) {
   const record = options.record ?? join(files.folder, "run.mcap");
   const tree = files.tree(body);
   const said = [];
-  const transport = graph.node(name);
   const recording = await startRecording(
     {
-      transport,
-      store: options.disk?.storeFor(transport),
+      transport: graph.node(name),
       parameters: nodeParametersSchema.parse({
         ...{ tree, record, leaves: files.write("leaves.yaml", LEAVES) },
         ...parameters,
