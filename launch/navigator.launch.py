@@ -6,7 +6,7 @@ from typing import Any
 from ament_index_python.packages import get_package_share_directory
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction
-from launch.launch_description_sources import AnyLaunchDescriptionSource
+from launch.launch_description_sources import AnyLaunchDescriptionSource, load_python_launch_file_as_module
 from launch.substitutions import LaunchConfiguration
 from launch.utilities import normalize_to_list_of_substitutions
 from launch_ros.actions import LoadComposableNodes, Node
@@ -120,7 +120,8 @@ def navigator(context: LaunchContext) -> list[Action]:
     # As in Nav2, each robot has its TF in its own namespace.
     remappings = [("/tf", "tf"), ("/tf_static", "tf_static")]
     node = as_ours({"namespace": given.get("namespace"), "parameters": parameters, "remappings": remappings})
-    return [Node(**node, ros_arguments=log_level(context))]
+    plain = load_python_launch_file_as_module(str(Path(__file__).with_name("bt_bridge.launch.py")))
+    return [Node(**node, ros_arguments=log_level(context), on_exit=plain.wait_for_guardian)]
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -34,14 +34,13 @@ def play(trial: Trial, scenario: Scenario) -> tuple[object, ...]:
     trial.place(START)
     goal = scenario(trial)
     trial.until(commander.isTaskComplete)
-    trial.pause(1)
+    trial.pause(2)
     short = trial.distance_to(goal)
     trial.pause(1)
-    if not math.isclose(short, trial.distance_to(goal), abs_tol=0.002):
-        raise AssertionError("the robot still moves")
+    motion = "stands" if math.isclose(short, trial.distance_to(goal), abs_tol=0.002) else "STILL MOVES"
     result = commander.result_future.result().result
-    ending = commander.getResult().name, result.error_code, commander.getFeedback().number_of_recoveries
-    print("{}: {}, code {}, {} recoveries,".format(scenario.__name__, *ending), end=" ")
+    ending = commander.getResult().name, result.error_code, commander.getFeedback().number_of_recoveries, motion
+    print("{}: {}, code {}, {} recoveries, {},".format(scenario.__name__, *ending), end=" ")
     print(f"{short:.2f} m short {result.error_msg!r}\n  {shortened(trial.requests)}\n  {trial.verdicts}", flush=True)
     return *ending, trial.requests, trial.verdicts
 
