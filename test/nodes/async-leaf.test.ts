@@ -29,6 +29,19 @@ describe("an async leaf", () => {
     expect(tree.reason).toMatchObject({ code, message: expect.stringContaining(said) });
   });
 
+  it("has its signal aborted by its timeout", async () => {
+    const signals = [];
+    const run = (_, { signal }) => new Promise<void>(() => signals.push(signal));
+    const clock = { ms: 0 };
+    const leaves = [defineAsyncLeaf({ id: "Hang", timeoutS: 2, run })];
+    const tree = loadTree(document("<Hang/>"), { leaves, nowMs: () => clock.ms });
+    tree.tick();
+    await expect.poll(() => signals.length).toBe(1);
+    clock.ms = 2000;
+    expect([tree.tick(), tree.reason?.code]).toEqual(["FAILURE", "TIMEOUT"]);
+    await expect.poll(() => signals[0].aborted).toBe(true);
+  });
+
   it("has its signal aborted by a halt, and its late result ignored", async () => {
     const calls = [];
     const tree = load((_, { signal }) => new Promise((resolve) => calls.push({ signal, resolve })));
