@@ -21,8 +21,9 @@ export interface RecordedCheckpoint {
   readonly answers: readonly Stored<"answer">[];
   readonly runtime: Checkpoint;
 }
-/** Fields of earlier messages, by id, which the steps that follow are the first to read. */
-type Fields = { readonly kind: "fields"; readonly values: readonly (readonly [number, unknown])[] };
+export type LateField = { readonly id: number; readonly key: string; readonly value: unknown };
+/** Fields of earlier messages, which the steps that follow are the first to read. */
+type Fields = { readonly kind: "fields"; readonly values: readonly LateField[] };
 type Gap = { readonly kind: "gap"; readonly why: string };
 
 export type Decoded = Start | Answer | RecordedCheckpoint | RecordedInput | Fields | Gap | RecordedEvent;
@@ -55,7 +56,10 @@ export function messageDecoder(): (message: Message) => Decoded {
       return { kind, seq, rosNs: BigInt(rosNs), steadyMs, input: fromJson(input) as Input };
     }
     if (kind === "steps") {
-      return { kind: "fields", values: (body.fields ?? []).map(({ id, value }) => [id, fromJson(value)]) };
+      return {
+        kind: "fields",
+        values: (body.fields ?? []).map(({ id, key, value }) => ({ id, key, value: fromJson(value) })),
+      };
     }
     if (kind === "start") return decodeStart(body);
     if (kind === "checkpoint") {

@@ -94,8 +94,8 @@ export const CHANNELS = {
     driftNs: z.array(z.number()),
     /** `tick` is the number of the first `r`. */
     repeats: z.object({ run: moment.run, tick: z.int(), changes: z.string() }).optional(),
-    /** What earlier inputs left out as `$unread`, and has now been read. Each has an `id` and a `value`. */
-    fields: z.array(z.looseObject({ id: z.int() })).optional(),
+    /** What earlier inputs left out as `$unread`, and has now been read. Each also has a `value`. */
+    fields: z.array(z.looseObject({ id: z.int(), key: z.string() })).optional(),
     /** One for each `i`. */
     inputs: z.array(tagged).optional(),
   }),

@@ -4,6 +4,7 @@ import { RecentMap } from "../ros/recent-map.js";
 import { type Clocks, type Endpoint, EndpointError, type RosEvent, type Transport } from "../ros/transport.js";
 import { reviveFields } from "../runtime/lazy-fields.js";
 import type { TreeFiles } from "../xml/tree-files.js";
+import type { LateField } from "./decode-message.js";
 import type { Stored } from "./format.js";
 import { describeEndpoint } from "./tap.js";
 
@@ -24,7 +25,7 @@ export class RecordedWorld implements Transport, TreeFiles {
   /** The names of the fields that the replay has read and the recorded node had not. */
   readonly unrecordedFields = new Set<string>();
   readonly #answers = new Map<string, Answer>();
-  readonly #fields = new RecentMap<number, unknown>(FIELDS_KEPT);
+  readonly #fields = new RecentMap<string, unknown>(FIELDS_KEPT);
 
   constructor(nodeName: string) {
     this.nodeName = nodeName;
@@ -34,18 +35,19 @@ export class RecordedWorld implements Transport, TreeFiles {
     this.#answers.set(`${answer.query} ${answer.about}`, answer);
   }
 
-  learnField(id: number, value: unknown): void {
-    this.#fields.set(id, value);
+  learnField({ id, key, value }: LateField): void {
+    this.#fields.set(`${id} ${key}`, value);
   }
 
   /** Lets the fields that were left out of recorded messages be read, once they have been learnt. */
   revive<Value>(recorded: Value): Value {
     // A checkpoint has a copy of a message for each place that held it.
-    const found = new Map<number, unknown>();
+    const found = new Map<string, unknown>();
     return reviveFields(recorded, (id, key) => {
-      if (this.#fields.has(id)) found.set(id, this.#fields.take(id));
-      if (!found.has(id)) this.unrecordedFields.add(key);
-      return found.get(id);
+      const field = `${id} ${key}`;
+      if (this.#fields.has(field)) found.set(field, this.#fields.take(field));
+      if (!found.has(field)) this.unrecordedFields.add(key);
+      return found.get(field);
     });
   }
 

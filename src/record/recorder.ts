@@ -8,7 +8,7 @@ import { encodeEvent } from "./encode-event.js";
 import type { Header, Message, Stored } from "./format.js";
 import { McapEncoder } from "./mcap-encoder.js";
 import type { PartStore } from "./part-files.js";
-import { StepFolder } from "./steps.js";
+import { StepFolder, toMicroseconds } from "./steps.js";
 
 const FLUSH_MS = 400;
 /** Before compression. */
@@ -42,7 +42,6 @@ export class Recorder implements FieldWatcher {
   readonly #history = createHistory();
   readonly #steps = new StepFolder();
   readonly #timer: NodeJS.Timeout;
-  readonly #startMs: number;
   #encoder: McapEncoder;
   #head: Uint8Array | undefined;
   #part = 1;
@@ -54,16 +53,16 @@ export class Recorder implements FieldWatcher {
   #hasFailed = false;
   #queuedBytes = 0;
   #repeatedBytes = 0;
-  #firstSteadyMs: number | undefined;
-  #sinceStartMs = 0;
+  #steadyToWallMs: number | undefined;
+  #wallMs: number;
   #rosNs = 0n;
   #lastFieldId = 0;
-  /** Up to this one, a field's message has been recorded already. */
+  /** The messages up to this id have been recorded already. */
   #recordedFieldId = 0;
 
   constructor(options: RecorderOptions) {
     this.#options = options;
-    this.#startMs = Date.parse(options.header.started);
+    this.#wallMs = Date.parse(options.header.started);
     this.#encoder = new McapEncoder(options.header);
     this.#head = this.#encoder.head();
     this.#timer = setInterval(() => this.#attempt(() => this.#flush()), options.flushMs ?? FLUSH_MS).unref();
@@ -97,9 +96,11 @@ export class Recorder implements FieldWatcher {
     return ++this.#lastFieldId;
   }
 
-  onRead(id: number, value: unknown): void {
-    if (id <= this.#recordedFieldId && this.#state === "recording")
-      this.#attempt(() => this.#steps.addField(id, value));
+  onRead(id: number, key: string, value: unknown): void {
+    if (id > this.#recordedFieldId || this.#state !== "recording") return;
+    this.#attempt(() => this.#steps.addField(id, key, value));
+    // The value may have unread fields of its own.
+    this.#recordedFieldId = this.#lastFieldId;
   }
 
   /** Writes what is left and the index, or gives up on a disk that does not answer. */
@@ -126,14 +127,14 @@ export class Recorder implements FieldWatcher {
       const message = encodeEvent(event);
       if (message) this.add(message);
     }
-    applyEvent(this.#history, event, undefined, this.#startMs + this.#sinceStartMs);
+    applyEvent(this.#history, event, undefined, this.#wallMs);
   }
 
   #beginStep(event: RuntimeEvent & { kind: "input" }): void {
     if (!this.#steps.fits(event)) this.#writeSteps();
     // The steady clock keeps log times in order when the system's is set.
-    this.#firstSteadyMs ??= event.steadyMs;
-    this.#sinceStartMs = event.steadyMs - this.#firstSteadyMs;
+    this.#steadyToWallMs ??= Math.max(this.#wallMs, Date.now()) - event.steadyMs;
+    this.#wallMs = event.steadyMs + this.#steadyToWallMs;
     this.#rosNs = event.rosNs;
     this.#recordedFieldId = this.#lastFieldId;
     if (this.#state === "recording") this.#steps.addStep(event);
@@ -192,8 +193,7 @@ export class Recorder implements FieldWatcher {
   }
 
   #write(channel: Message["channel"], json: string): void {
-    const wallUs = this.#startMs * 1000 + Math.round(this.#sinceStartMs * 1000);
-    this.#encoder.add(channel, json, BigInt(wallUs) * 1000n, this.#rosNs);
+    this.#encoder.add(channel, json, BigInt(toMicroseconds(this.#wallMs)) * 1000n, this.#rosNs);
   }
 
   #flush(): void {

@@ -115,7 +115,7 @@ export async function replayRecording(recording: Recording, options: ReplayOptio
       // Events are heard after their step, so the answers that a step needs come before its input.
       world.learn(entry);
     } else if (entry.kind === "fields") {
-      for (const [id, value] of entry.values) world.learnField(id, value);
+      for (const field of entry.values) world.learnField(field);
     } else if (entry.kind === "gap") {
       if (!endStep()) break;
       if (!lacksStart) gaps.push(entry.why);

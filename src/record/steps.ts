@@ -52,8 +52,8 @@ export class StepFolder {
   }
 
   /** A field that was read after its message had been recorded. */
-  addField(id: number, value: unknown): void {
-    this.#fields.push(this.#encode({ id, value }));
+  addField(id: number, key: string, value: unknown): void {
+    this.#fields.push(this.#encode({ id, key, value }));
   }
 
   /** Takes the changes of the latest step if they only repeat those of the tick before, as a reactive tree's do. */

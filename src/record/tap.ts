@@ -31,7 +31,7 @@ interface Sink extends FieldWatcher {
 
 /**
  * The same world, which also records its first reading of the clocks, each answer that is new or has changed, and which
- * fields of its messages are read. Its steady clock is in whole microseconds, which take less room.
+ * fields of its messages are read. Its steady clock and its ages are in whole microseconds, which take less room.
  */
 export function tap({ transport, files }: World, setup: Setup, sink: Sink): TappedWorld {
   const lastAnswers = new Map<string, string>();
@@ -84,7 +84,7 @@ export function tap({ transport, files }: World, setup: Setup, sink: Sink): Tapp
           ask("open", describeEndpoint(endpoint), () => void transport.open([endpoint]));
       },
       start: (tickPeriodMs, deliver) =>
-        transport.start(tickPeriodMs, (event) => deliver(watchEvent(event, sink, isEcho(event)))),
+        transport.start(tickPeriodMs, (event) => deliver(watchEvent(withShortAge(event), sink, isEcho(event)))),
       send(command) {
         if (command.kind === "publish" && typeof command.message.data === "string") {
           lastTexts.set(command.topic, command.message.data);
@@ -105,4 +105,8 @@ export function tap({ transport, files }: World, setup: Setup, sink: Sink): Tapp
       close: () => transport.close(),
     },
   };
+}
+
+function withShortAge(event: RosEvent): RosEvent {
+  return event.kind === "message" && event.ageMs ? { ...event, ageMs: toMicroseconds(event.ageMs) / 1000 } : event;
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { GRACE_MS } from "../goals/server-presence.js";
-import type { Message } from "../ros/message.js";
 import { RecentMap } from "../ros/recent-map.js";
 import { parseJsonObject, STRING } from "./json-topic.js";
 import { unwatched } from "./lazy-fields.js";
@@ -54,7 +53,7 @@ export class DuplicateNodeGuard {
     });
     link.listen(topic, (message) => {
       // Only our own status is watched, and that one is ignored, so a recording can do without it.
-      const other = signature.safeParse(parseJsonObject(unwatched(message) as Message)).data;
+      const other = signature.safeParse(parseJsonObject(unwatched(message))).data;
       if (other && other.process !== processId) this.#hear(other);
     });
     link.checkpoint(

@@ -1,7 +1,7 @@
 /**
  * Messages that notice which of their bulky fields are read, so that a recording can leave out the others. A field is
  * bulky if it is or holds a long array, such as an image's `data`, or the `pose` of odometry with its covariance.
- * Most feedback is never read, so there every nested message is bulky.
+ * Feedback and the echoes of our own messages are seldom read at all, so there every field counts as bulky.
  */
 import type { Message } from "../ros/message.js";
 import type { RosEvent } from "../ros/transport.js";
@@ -9,7 +9,7 @@ import type { RosEvent } from "../ros/transport.js";
 const LONG_ARRAY = 32;
 const VIEWS = Symbol("views");
 
-/** Stands for a field that nothing had read when its message was recorded. */
+/** Stands for a field that nothing had read when its message was recorded. `id` is that of its owner. */
 export class Unread {
   constructor(readonly id: number) {}
 }
@@ -17,7 +17,7 @@ export class Unread {
 export interface FieldWatcher {
   nextId(): number;
   /** Called for the first read of each field. */
-  onRead(id: number, value: unknown): void;
+  onRead(id: number, key: string, value: unknown): void;
 }
 
 interface Views {
@@ -26,8 +26,8 @@ interface Views {
 }
 
 /** For a look that decides nothing: the same fields, which can be looked at without counting as read. */
-export function unwatched(value: object): object {
-  return (value as { [VIEWS]?: Views })[VIEWS]?.whole ?? value;
+export function unwatched(value: object): Message {
+  return (value as { [VIEWS]?: Views })[VIEWS]?.whole ?? (value as Message);
 }
 
 /** For a recording: the same fields, with an `Unread` for each that has not been read. */
@@ -35,28 +35,28 @@ export function usedFields(value: object): object {
   return (value as { [VIEWS]?: Views })[VIEWS]?.used ?? value;
 }
 
-/** The same event, with a message that tells the watcher what is read. In an echo of our own, all is bulky. */
+/** The same event, with a message that tells the watcher what is read. */
 export function watchEvent(event: RosEvent, watcher: FieldWatcher, isEcho: boolean): RosEvent {
   if (event.kind === "message") {
-    return { ...event, message: watchFields(event.message, watcher, isEcho ? () => true : holdsLongArray) };
+    return { ...event, message: watchFields(event.message, watcher, isEcho ? always : holdsLongArray) };
   }
-  return event.kind === "feedback" ? { ...event, feedback: watchFields(event.feedback, watcher, isNested) } : event;
+  return event.kind === "feedback" ? { ...event, feedback: watchFields(event.feedback, watcher, always) } : event;
 }
 
 function watchFields(message: Message, watcher: FieldWatcher, isBulky: (value: unknown) => boolean): Message {
   if (!isBulky(message)) return message;
   const [watched, used]: [Record<string, unknown>, Record<string, unknown>] = [{}, {}];
+  const unread = new Unread(watcher.nextId());
   for (const key in message) {
     const value = message[key];
     if (!isBulky(value)) {
       watched[key] = used[key] = value;
       continue;
     }
-    const id = watcher.nextId();
-    used[key] = new Unread(id);
+    used[key] = unread;
     defineLazy(watched, key, () => {
       used[key] = isArray(value) ? value : watchFields(value as Message, watcher, holdsLongArray);
-      watcher.onRead(id, used[key]);
+      watcher.onRead(unread.id, key, used[key]);
       return used[key];
     });
   }
@@ -102,6 +102,6 @@ function holdsLongArray(value: unknown): boolean {
   return false;
 }
 
-function isNested(value: unknown): boolean {
-  return typeof value === "object" && value !== null;
+function always(): boolean {
+  return true;
 }

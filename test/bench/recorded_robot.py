@@ -67,11 +67,14 @@ class Robot:
         transforms = [TransformStamped(child_frame_id=child) for child in children]
         for each in transforms:
             each.header.stamp, each.header.frame_id = self.node.get_clock().now().to_msg(), parent
+            # As a localiser does, it repeats its correction until it has a new one.
+            random.seed(int(time.time()) if parent == "map" else None)
             yaw = noisy(0.0)
             each.transform.rotation.z, each.transform.rotation.w = math.sin(yaw / 2), math.cos(yaw / 2)
             if parent != "base_link":
                 at = pose_at(self.metres if parent == "odom" else 0.0).position
                 each.transform.translation.x, each.transform.translation.y = at.x, at.y
+        random.seed()
         self.tf.publish(TFMessage(transforms=transforms))
 
     def publish_odometry(self) -> None:

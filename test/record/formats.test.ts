@@ -1,9 +1,26 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { commands, entriesOf } from "./support.js";
+import { extract } from "../../src/cli/commands/extract.js";
+import { printed } from "../testing/support.js";
+import { commands, entriesOf, scratch } from "./support.js";
 
 // Each file here was written by a release, and is never written again: every later release must open it whole.
 const FORMAT_1 = join(import.meta.dirname, "fixtures/format-1.mcap");
+
+describe.each([
+  { demo: "sensors", inputs: 10, tree: "ChooseSensor" },
+  { demo: "recover", inputs: 423, tree: "Recover" },
+])("the demo $demo in format 1", ({ demo, inputs, tree }) => {
+  const file = join(import.meta.dirname, `fixtures/format-1-${demo}.mcap`);
+
+  it("replays, is explained and counted, and gives a test that passes", async () => {
+    expect(await commands.replay.json(file)).toMatchObject({ ok: true, reachedExit: true, inputs });
+    expect(await commands.why.json(file)).toMatchObject({ outcome: "succeeded", tree, gaps: [] });
+    expect((await commands.stats.json([file])).fallbacks).not.toEqual([]);
+    const output = join(scratch().folder, "run.yaml");
+    expect(await printed(() => extract(file, { output }))).toMatchObject({ code: 0 });
+  });
+});
 
 describe("a recording of format 1", () => {
   it("is read on every channel", async () => {

@@ -54,7 +54,9 @@ describe("a recording", () => {
         );
     expect(steps(await entriesOf(file))).toEqual(steps(heard));
     expect(heard.filter(({ kind }) => kind === "changes").length).toBeGreaterThan(50);
-    expect((await indexed(file)).statistics?.messageCount).toBeLessThan(100n);
+    const { channelsById, statistics } = await indexed(file);
+    const changes = [...channelsById.values()].find(({ topic }) => topic === "/bt_bridge/changes");
+    expect(statistics.channelMessageCounts.get(changes.id)).toBe(3n);
   });
 
   it("is indexed, and read in the order in which it was written", async () => {

@@ -5,6 +5,7 @@ import { describe, expect, it } from "vitest";
 import { MemoryGraph } from "../../src/adapters/memory/graph.js";
 import { extract } from "../../src/cli/commands/extract.js";
 import { Unread } from "../../src/runtime/lazy-fields.js";
+import { serve } from "../runtime/harness.js";
 import { printed } from "../testing/support.js";
 import { commands, entriesOf, recordFor, recordNode, scratch } from "./support.js";
 
@@ -57,6 +58,33 @@ describe("the status that a node hears on its own topic", () => {
     await second.advance(6000);
     expect(second.runtime.duplicates.mustYield).toBe(true);
     expect(await replay.json(await second.shutDown())).toMatchObject({ ok: true, reachedExit: true });
+  });
+});
+
+describe("a field that is read a tick after it came", () => {
+  it("is recorded when it lies inside another bulky one, or in feedback, and comes out in a test", async () => {
+    const graph = new MemoryGraph();
+    const type = "nav_msgs/msg/Odometry";
+    const base = graph.node("/base");
+    base.open([{ kind: "publisher", name: "/odom", type }]);
+    serve(graph, "/work", { durationMs: 300, feedback: { left: 3, other: 4 } });
+    const leaves = scratch().write(
+      "leaves.yaml",
+      `Doubt: { kind: topic, type: ${type}, name: odom, wait: true, outputs: { doubt: "pose.covariance[35]" } }
+Work: { kind: action, type: test_msgs/action/Fibonacci, name: work, outputs: { left: feedback.left } }`,
+    );
+    const body = '<Sequence><Doubt doubt="{a}"/><Work left="{b}"/><ScriptCondition code="a + b == 5"/></Sequence>';
+    const node = await recordNode(body, { graph, parameters: { leaves } });
+    await node.advance(100);
+    base.send({ kind: "publish", topic: "/odom", message: { pose: { covariance: new Float64Array(36).fill(2) } } });
+    await node.advance(1000);
+    expect(node.runtime.status.state).toBe("succeeded");
+    await node.shutDown();
+    expect(await replay.json(node.record)).toMatchObject({ ok: true, reachedExit: true, notes: [] });
+    const fields = (await entriesOf(node.record)).flatMap(({ kind, values }) => (kind === "fields" ? values : []));
+    expect([...new Set(fields.map(({ key }) => key))]).toEqual(["pose", "covariance", "left"]);
+    const output = join(scratch().folder, "run.test.yaml");
+    expect(await printed(() => extract(node.record, { output }))).toMatchObject({ code: 0 });
   });
 });
 

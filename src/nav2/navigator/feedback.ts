@@ -1,8 +1,9 @@
-import { smoothedSpeed } from "../../geometry/odometry.js";
+import { meanSpeed } from "../../geometry/odometry.js";
 import { tfBuffer } from "../../geometry/tf-buffer.js";
 import type { LeafHost } from "../../nodes/host.js";
 import type { Message } from "../../ros/message.js";
 import { toStamp } from "../../ros/time.js";
+import { unwatched } from "../../runtime/lazy-fields.js";
 import type { Core } from "../../runtime/part.js";
 import type { NavigateAction } from "./navigate-action.js";
 import { PathProgress } from "./path-progress.js";
@@ -14,10 +15,15 @@ const STANDSTILL_M_PER_S = 0.01;
 const ARRIVED_M = 0.1;
 const MAX_INT16 = 2 ** 15 - 1;
 
+/** A `SharedState`. Feedback decides nothing, so a recording can do without the odometry that it is made from. */
+function reportedSpeed(host: LeafHost): () => number {
+  return meanSpeed(host, unwatched);
+}
+
 /** Starts listening to what feedback is made from. */
 export function listenForFeedback(host: LeafHost): void {
   host.shared(tfBuffer);
-  host.shared(smoothedSpeed);
+  host.shared(reportedSpeed);
 }
 
 /** Nav2's feedback on one goal, which begins now. */
@@ -56,7 +62,7 @@ export class Feedback {
     const path = runs.blackboard.get(this.#settings.path_blackboard_id);
     if (path !== this.#progress.path) this.#progress = new PathProgress(path);
     const remainingM = this.#progress.advance(pose.position);
-    const speed = link.shared(smoothedSpeed)();
+    const speed = link.shared(reportedSpeed)();
     const canEstimate = speed > STANDSTILL_M_PER_S && remainingM > ARRIVED_M;
     return {
       current_pose: { header: { stamp: toStamp(link.nowS), frame_id: link.robot.globalFrame }, pose },

@@ -13,7 +13,7 @@ export interface RecordedGoal {
   readonly server: string;
   readonly sentS: number;
   reply?: { readonly atS: number; readonly accepted: boolean };
-  feedback?: Message;
+  readonly feedbacks: Message[];
   cancelS?: number;
   isRefused?: boolean;
   end?: { readonly atS: number; readonly status: TerminalStatus };
@@ -120,7 +120,7 @@ export class RecordedRun {
 
   #onCommand(command: Command, atS: number): void {
     if (command.kind === "sendGoal" && !this.#isAfterEnd(atS))
-      this.goals.set(command.goalId, { server: command.server, sentS: atS });
+      this.goals.set(command.goalId, { server: command.server, sentS: atS, feedbacks: [] });
     if (command.kind === "callService" && !this.#isAfterEnd(atS))
       this.calls.set(command.requestId, { server: command.server, sentS: atS });
     const goal = command.kind === "cancelGoal" ? this.goals.get(command.goalId) : undefined;
@@ -134,7 +134,7 @@ export class RecordedRun {
   #onInput(input: Input, atS: number): void {
     const goal = "goalId" in input ? this.goals.get(input.goalId) : undefined;
     if (input.kind === "goalReply" && goal) goal.reply ??= { atS, accepted: input.accepted };
-    if (input.kind === "feedback" && goal) goal.feedback = input.feedback;
+    if (input.kind === "feedback" && goal) goal.feedbacks.push(input.feedback);
     if (input.kind === "cancelReply" && goal && input.answer === "rejected") goal.isRefused = true;
     if (input.kind === "result" && goal && input.status !== "unknown") {
       // A leaf goes on when the result comes, though the status may have said it earlier.

@@ -47,9 +47,11 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
   const timeline: TimedChange[] = [];
   const later = (atS: number, change: Change): void => void timeline.push({ at: span(atS - startS), ...change });
 
-  function goalScript({ sentS, reply, end, cancelS, isRefused, feedback, result = {} }: RecordedGoal): GoalScript {
+  function goalScript({ sentS, reply, end, cancelS, isRefused, feedbacks, result = {} }: RecordedGoal): GoalScript {
     const waitedS = reply ? reply.atS - sentS : end ? 0 : Infinity;
     const accept_after = waitedS < PROMPT_S ? 0 : span(waitedS);
+    const read = feedbacks.map(recordedFields).filter((fields) => Object.keys(fields).length > 0);
+    const feedback = read.length > 0 ? (Object.assign({}, ...read.slice(-MAX_CHANGES)) as Message) : undefined;
     const script = { ...SCRIPT_DEFAULTS.actions, accept_after, feedback };
     if (reply?.accepted === false) return { ...script, reject: true };
     const duration = end ? span(end.atS - sentS - accept_after) : Infinity;
@@ -143,7 +145,7 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
         calls.filter(({ server }) => server === name),
       ),
     ),
-    topics: byName(topicNames, (name) => topicScripts(nameOf(name), run.topics.get(name) ?? [])),
+    topics: byName(topicNames, (name) => topicScripts(nameOf(name), fillUnread(run.topics.get(name) ?? []))),
   };
 
   let pose = run.robot;
@@ -198,4 +200,20 @@ function withPlainLists<Value>(value: Value, notes: string[]): Value {
     return Array.from(value.length > MAX_ITEMS ? [] : value, (item) => withPlainLists(item, notes)) as Value;
   const fields = Object.entries(value as Message).filter(([, field]) => field !== undefined);
   return Object.fromEntries(fields.map(([key, field]) => [key, withPlainLists(field, notes)])) as Value;
+}
+
+/** A recording leaves out the bulky fields that nothing read. */
+function recordedFields(message: Message): Message {
+  return Object.fromEntries(Object.entries(message).filter(([, value]) => value !== undefined));
+}
+
+/** A scenario may look a tick sooner than the robot did, so each message takes what it lacks from the next that has it. */
+function fillUnread(heard: readonly Heard[]): Heard[] {
+  let next: Message = {};
+  const filled = heard.toReversed().map(({ atS, message }) => {
+    const lacking = Object.keys(message).map((key) => [key, next[key]]);
+    next = recordedFields({ ...Object.fromEntries(lacking), ...recordedFields(message) });
+    return { atS, message: next };
+  });
+  return filled.reverse();
 }
