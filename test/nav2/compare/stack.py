@@ -20,6 +20,8 @@ LAUNCHES = {"bt_navigator": [str(STACK)], "bt_bridge": ["bt_bridge", "navigator.
 def active_stack(navigator: str, is_composed: bool, log: Path) -> Iterator[Trial]:
     """Raises a TimeoutError if Nav2's lifecycle manager does not get every node active."""
     command = ["ros2", "launch", "--noninteractive", *LAUNCHES[navigator], f"use_composition:={is_composed}"]
+    # Nav2's container can hang as it shuts down.
+    command += ["sigterm_timeout:=1", "sigkill_timeout:=1"]
     with log.open("w") as output:
         launch = subprocess.Popen(command, stdout=output, stderr=output, env={**os.environ, "PYTHONUNBUFFERED": "1"})
     rclpy.init()
