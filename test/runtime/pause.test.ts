@@ -6,6 +6,7 @@ import { nav2Leaves } from "../../src/nav2/nodes/leaves.js";
 import { defineActionLeaf } from "../../src/nodes/action-leaf.js";
 import { defineServiceLeaf } from "../../src/nodes/service-leaf.js";
 import { MemoryDisk } from "../../src/testing/scenario/memory-disk.js";
+import { followPace } from "./follow-pace.js";
 import { serve, startNode } from "./harness.js";
 
 const TRIGGER = "std_srvs/srv/Trigger";
@@ -83,7 +84,10 @@ describe("~/pause and ~/resume", () => {
   });
 
   it("counts the time between the last tick and a pause, so that pauses do not stretch a timer", () => {
-    const node = startNode('<Sleep msec="60000"/>');
+    const graph = new MemoryGraph();
+    const transport = graph.node("/bt_bridge");
+    followPace(graph, transport);
+    const node = startNode('<Sleep msec="60000"/>', { graph, transport });
     node.untilState("running");
     let ranMs = 0;
     for (let pauses = 0; pauses < 10; pauses++) {
