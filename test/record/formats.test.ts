@@ -49,3 +49,15 @@ describe("a recording of format 1", () => {
     expect(alternatives.map(({ successRate }) => successRate)).toEqual([0, 0, 1]);
   });
 });
+
+describe("a later part of a recording of format 2", () => {
+  const file = join(import.meta.dirname, "fixtures/format-2.part0002.mcap");
+
+  it("replays from its checkpoint, which has a goal that is being cancelled and a queued event", async () => {
+    expect(await commands.replay.json(file)).toMatchObject({ ok: true, startedAt: ["2"], reachedExit: true });
+  });
+
+  it("is explained", async () => {
+    expect(await commands.why.json(file)).toMatchObject({ run: "2", outcome: "succeeded" });
+  });
+});

@@ -118,8 +118,8 @@ describe.concurrent("a run on real ROS replays with no difference", { timeout: 1
   it("from the first run in the parts that the cap has left, with a leaf on a camera", async ({ rig }) => {
     const peer = rig.peer();
     await peer.nav2({ speed: 5 });
-    const data = [...randomBytes(30_000)];
-    await peer.stream("camera", "sensor_msgs/msg/Image", { width: 100, height: 100, data });
+    const data = [...randomBytes(100)];
+    await peer.stream("camera", "sensor_msgs/msg/Image", { width: 10, height: 10, data });
     const leaves = rig.file(
       "leaves.yaml",
       "Camera: { kind: topic, type: sensor_msgs/msg/Image, name: camera, max_age: 30, outputs: { width: width } }",

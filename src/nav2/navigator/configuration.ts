@@ -46,6 +46,7 @@ export class Configuration {
       ({ inForce, next }) => {
         Object.assign(this.#inForce, inForce);
         Object.assign(this.#next, next);
+        core.pacer.tickPeriodMs = this.#inForce.bt_loop_duration;
       },
     );
     core.link.shared(writableParameters).push(
