@@ -7,7 +7,15 @@ import { resetNodes } from "./nodes.js";
 import { closeUnseenRun } from "./runs.js";
 
 const trouble = z.object({ code: z.string(), message: z.string() });
-const failure = trouble.extend({ node: z.string() });
+export const failure = trouble.extend({ node: z.string() });
+export const goal = z.object({
+  id: z.string(),
+  node: z.string(),
+  server: z.string(),
+  state: z.enum(["queued", "sent", "active", "withdrawn", "canceling", "unconfirmed", "closed"]),
+  outcome: z.enum(["succeeded", "canceled", "aborted", "rejected", "unknown", "unsent"]).optional(),
+  trouble: trouble.optional(),
+});
 const nodeState = z.enum(["IDLE", "RUNNING", "SUCCESS", "FAILURE"]);
 
 /** Recordings hold this, so a field may be added but not changed. Times are ROS stamps. */
@@ -47,13 +55,7 @@ export const snapshotFields = {
     }),
   ),
   goals: z.array(
-    z.object({
-      id: z.string(),
-      node: z.string(),
-      server: z.string(),
-      state: z.enum(["queued", "sent", "active", "withdrawn", "canceling", "unconfirmed", "closed"]),
-      outcome: z.enum(["succeeded", "canceled", "aborted", "rejected", "unknown", "unsent"]).optional(),
-      trouble: trouble.optional(),
+    goal.extend({
       run: z.string().optional(),
       startS: z.number(),
       atS: z.number(),

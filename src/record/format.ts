@@ -4,7 +4,7 @@
  * needs no new version; changing or removing one does, along with a reader for each older version.
  */
 import { z } from "zod";
-import { snapshotFields } from "../history/snapshot.js";
+import { failure, goal, snapshotFields } from "../history/snapshot.js";
 
 export const FORMAT_VERSION = 2;
 export const HEADER_NAME = "bt_bridge";
@@ -29,19 +29,8 @@ const anyObject = z.looseObject({});
 const tagged = z.looseObject({ kind: z.string() });
 const clocks = { rosNs: z.string().regex(/^-?\d+$/), steadyMs: z.number() };
 const moment = { run: z.string().optional(), tick: z.int(), stamp: z.number(), recap: z.boolean().optional() };
-const trouble = z.object({ code: z.string(), message: z.string() });
-const failure = trouble.extend({ node: z.string() });
 const nodeFailure = failure.extend({ ...moment, uid: z.int(), isCondition: z.boolean(), inputs: anyObject.optional() });
 const OUTCOMES = ["succeeded", "failed", "stopped", "error"] as const;
-
-const goal = z.object({
-  id: z.string(),
-  node: z.string(),
-  server: z.string(),
-  state: z.enum(["queued", "sent", "active", "withdrawn", "canceling", "unconfirmed", "closed"]),
-  outcome: z.enum(["succeeded", "canceled", "aborted", "rejected", "unknown", "unsent"]).optional(),
-  trouble: trouble.optional(),
-});
 
 const node = z.object({
   uid: z.int(),
