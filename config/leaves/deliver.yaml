@@ -4,6 +4,7 @@ NextOrder:
   kind: event
   type: std_msgs/msg/String
   name: orders
+  qos: { reliability: reliable }
   queue: 100
   outputs: { order: data }
 

@@ -110,6 +110,7 @@ describe("the navigation tree in Gazebo", () => {
     await standsStill(robot, pauseS);
     expect([robot.status.state, robot.goals]).toMatchObject(["paused", [{ state: "closed", outcome: "canceled" }]]);
     expect(await bridge.trigger("resume")).toMatchObject({ success: true });
+    await bridge.reaches("running");
     expect(await arrives(robot, scene.contacts)).toMatchObject({ failures: [] });
   });
 
