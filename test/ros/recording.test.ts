@@ -146,7 +146,7 @@ describe.concurrent("a run on real ROS replays with no difference", { timeout: 1
   it("after kill -9, up to the last second, and the next process ends its goal", async ({ rig, skip }) => {
     const peer = rig.peer();
     await peer.nav2({ speed: 0 });
-    const { bridge, record } = startRecorded(rig, { peer, tree: DRIVE });
+    const { bridge, record } = startRecorded(rig, { peer, tree: DRIVE, parameters: { guardian_timeout: 0 } });
     const statuses = await bridge.output("status");
     await peer.sees("navigate_to_pose", "accepted");
     const before = statuses.length;
