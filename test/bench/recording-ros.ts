@@ -10,11 +10,12 @@ import { readRecording } from "../../src/record/read-recording.js";
 import { TREES } from "../nav2/navigator/trees.js";
 import { Rig } from "../ros/support/bare-rig.js";
 import { Child } from "../ros/support/child.js";
+import { until } from "../ros/support/until.js";
 import { document } from "../runtime/harness.js";
 import { processUsage, rounded } from "./measure.js";
 
 const MAIN = "dist/cli/main.js";
-const WARM_UP_S = 30;
+const WARM_UP_S = 15;
 /** Two of the robot's trips. */
 const MEASURED_S = 62;
 const CAMERA = "Camera: { kind: topic, type: sensor_msgs/msg/Image, name: camera, max_age: 5, outputs: { image: . } }";
@@ -56,6 +57,7 @@ async function countArrivals(folder: string, fromMs: number) {
 /** The sides run at the same time, each in a ROS domain of its own. */
 async function measure(sides: ReturnType<typeof start>[]) {
   try {
+    for (const { node } of sides) await until(() => /navigator is active|Run 1 started/.test(node.stderr));
     await sleep(WARM_UP_S * 1000);
     const [before, fromMs] = [sides.map(({ sample }) => sample()), Date.now()];
     await sleep(MEASURED_S * 1000);
