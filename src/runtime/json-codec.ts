@@ -1,4 +1,4 @@
-import { Unread } from "./lazy-fields.js";
+import { Unread, unwatched } from "./lazy-fields.js";
 
 /**
  * One value as JSON can hold it. JSON has no 64-bit integers, NaN, infinities or minus zero, and a bare text could not
@@ -24,7 +24,7 @@ const TYPED_ARRAYS = new Map(
  */
 export function toJson(value: unknown, view?: (value: object) => object): unknown {
   if (typeof value !== "object" || value === null) return toJsonValue(value);
-  if (Array.isArray(value)) return value.map((item) => toJson(item, view));
+  if (Array.isArray(value)) return isPlainJson(value) ? value : value.map((item) => toJson(item, view));
   if (ArrayBuffer.isView(value)) {
     const bytes = Buffer.from(value.buffer, value.byteOffset, value.byteLength);
     return { [`$${(value as Uint8Array)[Symbol.toStringTag]}`]: bytes.toString("base64") };
@@ -39,6 +39,16 @@ export function toJson(value: unknown, view?: (value: object) => object): unknow
     else json[key.startsWith("$") ? `$${key}` : key] = field;
   }
   return json;
+}
+
+/** Whether a value needs no tag, and so no copy. Most of what is recorded is lists of poses, which need none. */
+function isPlainJson(value: unknown): boolean {
+  if (typeof value === "number") return Number.isFinite(value) && !Object.is(value, -0);
+  if (typeof value !== "object" || value === null) return value !== undefined && typeof value !== "bigint";
+  if (Array.isArray(value)) return value.every(isPlainJson);
+  if (Object.getPrototypeOf(value) !== Object.prototype || unwatched(value) !== value) return false;
+  for (const key in value) if (key[0] === "$" || !isPlainJson((value as Record<string, unknown>)[key])) return false;
+  return true;
 }
 
 /** The inverse of `toJson`. Throws on a tag that it does not know. */
