@@ -25,8 +25,9 @@ async function searchDeliver() {
   const [line] = await once(command.stdout, "data");
   clearInterval(timer);
   const { result, runs } = JSON.parse(line);
-  const at = (share: number) => samplesMb[Math.floor((samplesMb.length - 1) * share)];
-  return `${result}: ${runs} runs in ${rounded((performance.now() - startMs) / 1000, 1)} s. A worker held ${at(0.25)}, ${at(0.5)} and ${at(1)} MB at a quarter, half and the end.`;
+  const third = Math.ceil(samplesMb.length / 3);
+  const peaks = [0, 1, 2].map((index) => Math.max(...samplesMb.slice(index * third, (index + 1) * third)));
+  return `${result}: ${runs} runs in ${rounded((performance.now() - startMs) / 1000, 1)} s. A worker's peak in each third: ${peaks.join(", ")} MB.`;
 }
 
 export async function run() {
