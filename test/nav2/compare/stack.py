@@ -27,8 +27,13 @@ def active_stack(navigator: str, is_composed: bool, log: Path) -> Iterator[Trial
     rclpy.init()
     try:
         trial = Trial()
-        trial.place(START)
-        trial.until(lambda: re.search(r"\[lifecycle_manager\]: .*Managed nodes are active", log.read_text()))
+
+        def is_active() -> bool:
+            # A simulator that is still starting misses the pose, and the planner cannot start without it.
+            trial.place(START)
+            return bool(re.search(r"\[lifecycle_manager\]: .*Managed nodes are active", log.read_text()))
+
+        trial.until(is_active)
         yield trial
     finally:
         launch.send_signal(signal.SIGINT)
