@@ -13,6 +13,8 @@ from trial import Trial, pose
 
 IDLE_S = 15
 STARTS = 9
+# Node.js compiles as it runs, so the first trips cost more than those of a robot that has been up for a while.
+TRIPS = 4
 
 
 def family(pid: int) -> list[int]:
@@ -62,11 +64,12 @@ def measure(trial: Trial, pid: int) -> dict[str, object]:
 
     # Nothing of Nav2 or RViz subscribes to it.
     trial.commander.destroy_subscription(trial.tree_log)
-    starts_ms = [start_ms(trial) for _ in range(STARTS)]
+    trips = [cpu_percent(pid, there_and_back) for _ in range(TRIPS)]
+    starts_ms = [round(start_ms(trial)) for _ in range(STARTS)]
     return {
-        "goal to cmd_vel, median ms": round(statistics.median(starts_ms)),
-        "goal to cmd_vel, first ms": round(starts_ms[0]),
-        "CPU driving, %": cpu_percent(pid, there_and_back),
+        "CPU on each trip there and back, %": trips,
+        "goal to cmd_vel, median ms": statistics.median(starts_ms),
+        "goal to cmd_vel, each ms": starts_ms,
         "CPU idle, %": cpu_percent(pid, lambda: trial.pause(IDLE_S)),
         "resident MB, each process": [megabytes(member, "Rss") for member in family(pid)],
         "proportional MB, together": sum(megabytes(member, "Pss") for member in family(pid)),
