@@ -96,7 +96,9 @@ describe.concurrent("a run on real ROS replays with no difference", { timeout: 1
   it("on simulated time that jumps back, with remapped names and a laser scan", async ({ rig }) => {
     const peer = rig.peer();
     await peer.clock();
-    await peer.stream("front/scan", "sensor_msgs/msg/LaserScan", { ranges: [0.1, 2.5], range_max: 0.1 });
+    // With no stamp. One from after the jump could overtake /clock, and the scan would rightly be stale.
+    const header = { stamp: { sec: 0, nanosec: 0 } };
+    await peer.stream("front/scan", "sensor_msgs/msg/LaserScan", { header, ranges: [0.1, 2.5], range_max: 0.1 });
     const leaves = rig.file(
       "leaves.yaml",
       "Scan: { kind: topic, type: sensor_msgs/msg/LaserScan, name: scan, max_age: 30, outputs: { ranges: ranges } }",
