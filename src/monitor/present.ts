@@ -4,7 +4,7 @@ import { dateAt } from "../history/clock.js";
 import { fateOf } from "../history/goals.js";
 import { causeOf, failuresOf, type History, type NodeRecord, type RunRecord, stateOf } from "../history/history.js";
 import { describeGoalTrouble } from "../history/wording.js";
-import { describeAttempt } from "../runtime/events.js";
+import { describeAttempt, describeRunning } from "../runtime/events.js";
 import type { Frame, NodeView, RunView, Sections, Time } from "./frame.js";
 import type { Dated, ViewState } from "./view-state.js";
 
@@ -60,7 +60,7 @@ function presentSections({ history, loaded, refusal, values, breaks, dates }: Vi
   });
   const running = history.nodes
     .filter(({ standing }) => standing === "running")
-    .map(({ outline: { path }, attempt }) => (attempt ? `${path} (${describeAttempt(attempt)})` : path));
+    .map(({ outline: { path }, attempt }) => describeRunning(path, attempt));
   const failures = failuresOf(history)
     .slice(-FAILURES_SHOWN)
     .map(({ uid, node, code, message, count, atS }) => ({ uid, node, code, message, count, ...time(atS) }));

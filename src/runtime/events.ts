@@ -146,6 +146,11 @@ export function describeAttempt({ attempt, of }: { readonly attempt: number; rea
   return of < 0 ? `attempt ${attempt}` : `attempt ${attempt} of ${of}`;
 }
 
+/** An entry of `running` in a status. */
+export function describeRunning(path: string, attempt: Parameters<typeof describeAttempt>[0] | undefined): string {
+  return attempt ? `${path} (${describeAttempt(attempt)})` : path;
+}
+
 /** As in `Fallback/Dock: ABORTED: dock aborted the goal.` */
 export function describeFailure({ node, code, message }: Failure): string {
   return [node, code, message].filter(Boolean).join(": ");

@@ -3,6 +3,7 @@
  * bulky if it is or holds a long array, such as an image's `data`, or the `pose` of odometry with its covariance.
  * Feedback and the echoes of our own messages are seldom read at all, so there every field counts as bulky.
  */
+import { isList } from "../engine/fields.js";
 import type { Message } from "../ros/message.js";
 import type { RosEvent } from "../ros/transport.js";
 
@@ -55,7 +56,7 @@ function watchFields(message: Message, watcher: FieldWatcher, isBulky: (value: u
     }
     used[key] = unread;
     defineLazy(watched, key, () => {
-      used[key] = isArray(value) ? value : watchFields(value as Message, watcher, holdsLongArray);
+      used[key] = isList(value) ? value : watchFields(value as Message, watcher, holdsLongArray);
       watcher.onRead(unread.id, key, used[key]);
       return used[key];
     });
@@ -91,13 +92,9 @@ function defineLazy(owner: object, key: string, load: () => unknown): void {
   Object.defineProperty(owner, key, { enumerable: true, configurable: true, get: () => (value ??= load()), set });
 }
 
-function isArray(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || ArrayBuffer.isView(value);
-}
-
 function holdsLongArray(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
-  if (isArray(value)) return value.length >= LONG_ARRAY;
+  if (isList(value)) return value.length >= LONG_ARRAY;
   for (const key in value) if (holdsLongArray((value as Message)[key])) return true;
   return false;
 }

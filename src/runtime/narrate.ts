@@ -38,7 +38,7 @@ export function narrate(say: (level: LogLevel, message: string, event: RuntimeEv
       case "runTakenOver":
         return ["info", `The goal ${event.id} has taken over run ${event.run}`];
       case "runPaused":
-        return ["info", `Run ${event.run} paused: ${event.reason.code}: ${event.reason.message}`];
+        return ["info", `Run ${event.run} paused: ${describeFailure(event.reason)}`];
       case "runResumed":
         return ["info", `Run ${event.run} resumed`];
       case "runEnded": {

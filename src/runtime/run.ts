@@ -6,7 +6,7 @@ import { messageOf } from "../engine/thrown.js";
 import { blame } from "../engine/tick-error.js";
 import type { Tree } from "../engine/tree.js";
 import { TickError, type TreeNode } from "../engine/tree-node.js";
-import { describeAttempt, type Emit, type Failure, type RunOutcome, type StatusChange } from "./events.js";
+import { describeRunning, type Emit, type Failure, type RunOutcome, type StatusChange } from "./events.js";
 import { RunFailures, type SavedFailures } from "./run-failures.js";
 import type { CheckedTree } from "./tree-loader.js";
 
@@ -71,7 +71,7 @@ export class Run {
     return [...this.#running.keys()]
       .filter(({ endedInPause }) => endedInPause === undefined)
       .sort((a, b) => a.uid - b.uid)
-      .map(({ path, attempt }) => (attempt ? `${path} (${describeAttempt(attempt)})` : path));
+      .map(({ path, attempt }) => describeRunning(path, attempt));
   }
 
   /** Fires the timers that fall due, then ticks. Gives the ending if the run is over. */

@@ -37,7 +37,10 @@ export function snapshots(core: Core): Part {
   let revision = -1;
 
   function isNews(topic: string, body: unknown): boolean {
-    const text = JSON.stringify([runs.id, body]);
+    return isNewText(topic, JSON.stringify([runs.id, body]));
+  }
+
+  function isNewText(topic: string, text: string): boolean {
     const changed = lastSent.get(topic) !== text;
     lastSent.set(topic, text);
     return changed;
@@ -74,14 +77,15 @@ export function snapshots(core: Core): Part {
   function publishValues(): void {
     publishPlots();
     const sample = sampleValues();
-    tellValues(sample);
-    if (!isNews("blackboard", sample)) return;
+    const text = JSON.stringify([runs.id, sample]);
+    tellValues(sample, text);
+    if (!isNewText("blackboard", text)) return;
     const { values, omittedKeys } = sample;
     publish.blackboard(core.moment, { values, ...(omittedKeys && { omitted_keys: omittedKeys }) });
   }
 
-  function tellValues(sample: Values): void {
-    if (isNews("observers", sample)) core.emit({ kind: "blackboard", ...sample });
+  function tellValues(sample: Values, text = JSON.stringify([runs.id, sample])): void {
+    if (isNewText("observers", text)) core.emit({ kind: "blackboard", ...sample });
   }
 
   function publishGoals(): void {
