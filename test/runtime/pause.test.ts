@@ -250,6 +250,17 @@ describe("state_file", () => {
     expect(position()).toBe(2);
   });
 
+  it.each(["Pay", "Pour"])("holds %s back while a twin keeps it from saving, and until it has saved", (leaf) => {
+    const { graph, disk, work, boot } = robot({}, 700);
+    const requests = answering(graph, 100);
+    const node = boot(`<Sequence><Sleep msec="2000"/><${leaf}/></Sequence>`);
+    graph.advance(1500);
+    const twin = { process: "0123456789abcdef", uptime: 500, exiting: true };
+    node.runtime.step({ kind: "message", topic: "/bt_bridge/status", message: { data: JSON.stringify(twin) } });
+    node.until(() => requests.length + work.seen.length === 1);
+    expect(JSON.parse(disk.text ?? "").run.nodes[0].memory.position).toBe(1);
+  });
+
   it.each([
     { kind: "shutdown", cause: "SIGTERM.", exitCode: 0 },
     { kind: "stalled", stalledMs: 4000 },

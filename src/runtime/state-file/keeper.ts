@@ -20,8 +20,10 @@ export class StateKeeper implements Part {
   readonly #store: StateStore | undefined;
   readonly #file: string;
   readonly #changes: ChangeWatch;
-  /** The saves that goals and calls wait for, oldest first. */
-  readonly #awaited: { readonly number: number; readonly askedMs: number }[] = [];
+  /** The saves that goals and calls wait for, oldest first. Each has what has changed from `fromMs` on. */
+  readonly #awaited: { readonly number: number; readonly askedMs: number; readonly fromMs: number }[] = [];
+  /** Since when a twin has kept the file from being saved. */
+  #blockedMs = Infinity;
   #saves = 0;
   #savedMs = -Infinity;
   #mayWrite = false;
@@ -39,12 +41,14 @@ export class StateKeeper implements Part {
       () => ({
         problem: this.problem,
         awaited: this.#awaited,
+        blockedMs: this.#blockedMs,
         saves: this.#saves,
         savedMs: this.#savedMs,
         hasChanged: this.#changes.hasChanged,
       }),
-      ({ problem, awaited, saves, savedMs, hasChanged }) => {
+      ({ problem, awaited, blockedMs, saves, savedMs, hasChanged }) => {
         [this.problem, this.#saves, this.#savedMs, this.#mayWrite] = [problem, saves, savedMs, true];
+        this.#blockedMs = blockedMs;
         this.#awaited.push(...awaited);
         this.#changes.reset(hasChanged);
       },
@@ -62,34 +66,35 @@ export class StateKeeper implements Part {
 
   /** Call it in every step, before goals and calls leave. */
   saveIfDue(): void {
-    const { link, runs, duplicates } = this.#core;
+    const { link, duplicates } = this.#core;
     const [oldest] = this.#awaited;
     if (oldest && link.steadyMs - oldest.askedMs >= SAVE_TIMEOUT_MS) {
       this.#settle(this.#saves, `the disk has not answered for ${SAVE_TIMEOUT_MS / 1000} s`);
     }
+    const fromMs = Math.min(this.#blockedMs, link.steadyMs);
     // The file belongs to the node that had this name first.
-    if (!this.#mayWrite || duplicates.seesDuplicate) return;
+    this.#blockedMs = duplicates.seesDuplicate ? fromMs : Infinity;
+    if (this.#mayWrite && !duplicates.seesDuplicate) this.#saveChanges(fromMs);
+    link.unsavedFromMs = this.#awaited[0]?.fromMs ?? this.#blockedMs;
+  }
+
+  #saveChanges(fromMs: number): void {
+    const { link, runs } = this.#core;
     const isUrgent = this.#changes.take();
     const mayBeStale = runs.state === "running" || this.problem !== undefined;
     if (!isUrgent && !(mayBeStale && link.steadyMs - this.#savedMs >= PERIOD_MS)) return;
     this.#savedMs = link.steadyMs;
     this.#saves += 1;
-    if (isUrgent && this.problem === undefined) this.#awaited.push({ number: this.#saves, askedMs: link.steadyMs });
-    this.#hold();
+    if (isUrgent && this.problem === undefined) this.#awaited.push({ number: this.#saves, askedMs: link.steadyMs, fromMs });
     if (this.#store === undefined) return;
     const position = runs.position;
     const run = position && { ...position, treeId: runs.tree.treeId, outline: outlineLines(runs.tree.root) };
     this.#store.save(this.#saves, { node: link.nodeName, queues: link.shared(eventQueues).saved, run });
   }
 
-  #hold(): void {
-    this.#core.link.unsavedFromMs = this.#awaited[0]?.askedMs ?? Infinity;
-  }
-
   #settle(number: number, problem: string | undefined): void {
     const core = this.#core;
     while (this.#awaited[0] && (problem !== undefined || this.#awaited[0].number <= number)) this.#awaited.shift();
-    this.#hold();
     const wasFailing = this.problem !== undefined;
     this.problem = problem && `The state file ${this.#file} cannot be saved: ${problem}.`;
     if (wasFailing && !this.problem) core.log("info", `The state file ${this.#file} is being saved again.`);
