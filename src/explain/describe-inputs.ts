@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { referencedKey } from "../engine/ports.js";
 import type { NodeFailure, NodeRecord } from "../history/history.js";
 
 const VALUE_LENGTH = 200;
@@ -25,8 +26,8 @@ export function describeInputs(inputs: NodeFailure["inputs"], node: NodeRecord):
 /** The blackboard key of each port that has one. */
 export function blackboardKeys({ outline }: NodeRecord): Record<string, string> {
   const keys = Object.entries(outline.ports).flatMap(([port, text]) => {
-    const key = /^\s*\{([^{}]+)\}\s*$/.exec(text)?.[1];
-    return key === undefined ? [] : [[port, key === "=" ? port : key]];
+    const key = referencedKey(text, port, 4) ?? referencedKey(text, port, 3);
+    return key === undefined ? [] : [[port, key]];
   });
   return Object.fromEntries(keys);
 }

@@ -85,7 +85,8 @@ export class StateKeeper implements Part {
     if (!isUrgent && !(mayBeStale && link.steadyMs - this.#savedMs >= PERIOD_MS)) return;
     this.#savedMs = link.steadyMs;
     this.#saves += 1;
-    if (isUrgent && this.problem === undefined) this.#awaited.push({ number: this.#saves, askedMs: link.steadyMs, fromMs });
+    if (isUrgent && this.problem === undefined)
+      this.#awaited.push({ number: this.#saves, askedMs: link.steadyMs, fromMs });
     if (this.#store === undefined) return;
     const position = runs.position;
     const run = position && { ...position, treeId: runs.tree.treeId, outline: outlineLines(runs.tree.root) };
