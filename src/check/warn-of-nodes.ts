@@ -1,12 +1,14 @@
 import type { NodeSpec } from "../engine/tree-spec.js";
+import { quoted } from "../xml/diagnostic.js";
 import { attributeOf } from "../xml/parse-xml.js";
 import type { DocumentTree } from "../xml/read-document.js";
 import type { Report } from "../xml/report.js";
-import { atName, type CheckContext } from "./context.js";
+import { atName, atValue, type CheckContext } from "./context.js";
 
 const LOOPS = /^(Repeat|KeepRunningUntilFailure|ForEach|Loop(Int|Bool|Double|String))$/;
+const PRECONDITIONS = /^_(skipIf|successIf|failureIf|while)$/;
 
-/** Gives the warnings that node types carry: their own, a wait that was meant as an event, an idle back-off. */
+/** Gives the warnings that node types carry: their own, and those of a use that was surely not meant. */
 export function warnOfNodes(calleesFirst: readonly DocumentTree[], { types, report }: CheckContext): void {
   const calledInLoop = new Set<string>();
 
@@ -19,11 +21,33 @@ export function warnOfNodes(calleesFirst: readonly DocumentTree[], { types, repo
       report.warn(node, "wait-as-event", message, fix);
     }
     if (node.id === "Retry") warnOfIdleBackOff(node, report);
+    if (node.id === "ForEach" && types.isBuiltIn(node.id, tree.format)) warnOfBareList(node, report);
+    if (node.id === "ReactiveSequence" || node.id === "ReactiveFallback")
+      for (const guard of node.children.slice(0, -1)) warnOfGuard(guard, node, tree);
     if (node.calls !== undefined && isInLoop) calledInLoop.add(node.calls);
     for (const child of node.children) visit(child, tree, isInLoop || LOOPS.test(node.id));
   }
 
+  function warnOfGuard(guard: NodeSpec, parent: NodeSpec, tree: DocumentTree): void {
+    const { isEvent, repeatable } = types.runnable(guard.id, tree.format) ?? {};
+    if (guard.attributes.some(({ name }) => PRECONDITIONS.test(name))) return;
+    if (isEvent) {
+      const message = `${guard.id} runs until a message comes, and this ${parent.id} runs nothing after it meanwhile`;
+      report.warn(guard, "bad-guard", message, 'to act on whichever ends first, use a Parallel with success_count="1"');
+    } else if (repeatable === false && parent.id === "ReactiveSequence") {
+      const message = `${guard.id} is not repeatable, and this ${parent.id} starts it again while a later child runs`;
+      report.warn(guard, "bad-guard", message, "put it in a Sequence with the children that follow it");
+    }
+  }
+
   for (const tree of calleesFirst.toReversed()) visit(tree.root, tree, calledInLoop.has(tree.id));
+}
+
+function warnOfBareList(forEach: NodeSpec, report: Report): void {
+  const items = attributeOf(forEach, "items");
+  if (items === undefined || !/^[A-Za-z_][\w.]*$/.test(items.value)) return;
+  const message = `${quoted(items.value)} is plain text, so this ForEach has that word as its only item`;
+  report.warn(atValue(forEach, items), "bad-reference", message, `write items=${quoted(`{${items.value}}`)}`);
 }
 
 /** Editors write every port with its default, which is no mistake. */

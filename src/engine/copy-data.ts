@@ -7,3 +7,9 @@ export function copyData<Data>(data: Data): Data {
   for (const field in fields) fields[field] = copyData(fields[field]);
   return fields;
 }
+
+/** Makes an object a copy of another, in place. */
+export function copyInto(target: object, source: object): void {
+  for (const field of Object.keys(target)) if (!(field in source)) Reflect.deleteProperty(target, field);
+  Object.assign(target, copyData(source));
+}

@@ -27,6 +27,10 @@ export interface NodeModel {
   readonly aliases?: Readonly<Record<string, string>>;
   /** False on a leaf that must not start over after a pause, such as a payment. It then fails with `INTERRUPTED`. */
   readonly repeatable?: boolean;
+  /** Set on a control that goes on with the same child after a halt. */
+  readonly keepsPlace?: true;
+  /** Set on a leaf that uses each message once. */
+  readonly isEvent?: true;
   /** Set on a control that asks earlier children again while a later one runs, and halts it if one of them runs. */
   readonly reactive?: boolean;
 }

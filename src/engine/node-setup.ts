@@ -27,8 +27,7 @@ export interface TreeContext {
 
 /** For a node whose work goes on while it is not RUNNING. */
 export interface TickWatcher {
-  /** False holds the whole tree back for this tick. */
-  beforeTick(): boolean;
+  beforeTick(): void;
   /** The tree has finished, or has been halted. */
   onTreeEnd(): void;
 }

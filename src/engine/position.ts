@@ -1,5 +1,5 @@
 import type { Blackboard, EntryState } from "./blackboard.js";
-import { copyData } from "./copy-data.js";
+import { copyData, copyInto } from "./copy-data.js";
 import type { NodeState } from "./status.js";
 import type { Tree } from "./tree.js";
 import type { TreeNode } from "./tree-node.js";
@@ -57,9 +57,7 @@ export function restorePosition(tree: Tree, position: TreePosition): void {
     if (node === undefined) throw new Error(`the tree has no node ${uid}`);
     node.slot.state = state;
     if (endedInPause !== undefined) node.endedInPause = endedInPause;
-    if (node.memory === undefined || memory === undefined) continue;
-    for (const field of Object.keys(node.memory)) if (!(field in memory)) Reflect.deleteProperty(node.memory, field);
-    Object.assign(node.memory, copyData(memory));
+    if (node.memory !== undefined && memory !== undefined) copyInto(node.memory, memory);
   }
   const blackboards = new Map(tree.blackboards());
   for (const entry of position.entries) blackboards.get(entry.scope)?.restore(entry.key, entry);

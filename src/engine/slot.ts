@@ -37,7 +37,7 @@ export class Slot {
   // What every tick reads comes first, so that it shares a cache line.
   state: NodeState = "IDLE";
   readonly #hooks: Hooks | undefined;
-  /** The node's `onTick`, kept from its first tick on: looking a method up among dozens of classes is slow. */
+  /** The node's `onTick`, kept from its first tick until a pause: looking a method up among dozens of classes is slow. */
   #onTick: NodeLogic["onTick"] | undefined;
   /** Set by the node's constructor. */
   node!: TreeNode;
@@ -47,6 +47,7 @@ export class Slot {
   decorated: Slot | undefined = undefined;
   /** Made at the node's first failure that has a reason, and then used again. */
   failure: Failure | undefined = undefined;
+  #heldFor: readonly Slot[] | undefined;
   readonly scope: Scope;
   /** Set before the node is made. */
   children = NO_CHILDREN;
@@ -72,6 +73,27 @@ export class Slot {
 
   get context(): TreeContext {
     return this.scope.context;
+  }
+
+  /** Whether it is RUNNING, and has not been ticked since a pause or a restart. */
+  get isDormant(): boolean {
+    return this.state === "RUNNING" && this.#onTick === undefined;
+  }
+
+  /** Whether `reset` leaves it alone. */
+  get isHeld(): boolean {
+    return this.#heldFor !== undefined && this.isDormant && this.#heldFor.some(({ state }) => state === "RUNNING");
+  }
+
+  /** Holds a dormant node for as long as that other one runs. */
+  holdFor(guard: Slot): void {
+    this.#heldFor = [...(this.#heldFor ?? []).filter(({ state }) => state === "RUNNING"), guard];
+  }
+
+  /** Tells the node that ticks stop here. */
+  pause(): void {
+    this.#onTick = undefined;
+    this.node.onPause();
   }
 
   tick(): TickResult {
@@ -103,8 +125,8 @@ export class Slot {
 
   /** Makes the node IDLE, halting it only if it is RUNNING. */
   reset(): void {
-    if (this.state === "RUNNING") this.halt();
-    else this.setState("IDLE");
+    if (this.state !== "RUNNING") this.setState("IDLE");
+    else if (!this.isHeld) this.halt();
   }
 
   resetChildren(except?: Slot): void {

@@ -110,6 +110,9 @@ export abstract class TreeNode {
     return false;
   }
 
+  /** Called on every node once a saved position has been put into its tree, which is then paused. */
+  onRestore(): void {}
+
   /** Called on every node before the first tick after a pause. Its `memory` may have come from another process. */
   onResume(): void {}
 

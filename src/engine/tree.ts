@@ -81,7 +81,7 @@ export class Tree {
   #tickRoot(maxPasses: number): TickResult {
     const context = this.#context;
     const { slot } = this.root;
-    if (context.watchers.size > 0 && !this.#mayTick()) return "RUNNING";
+    if (context.watchers.size > 0) for (const watcher of context.watchers) watcher.beforeTick();
     context.rounds = 0;
     let result = slot.tick();
     for (let pass = 1; pass < maxPasses && result === "RUNNING" && context.wakeUp; pass++) {
@@ -92,10 +92,6 @@ export class Tree {
     else if (context.wakeUp) context.clock.wakeAt(context.clock.nowMs);
     if (result !== "RUNNING" && context.watchers.size > 0) this.#endWatchers();
     return result;
-  }
-
-  #mayTick(): boolean {
-    return [...this.#context.watchers].map((watcher) => watcher.beforeTick()).every(Boolean);
   }
 
   #endWatchers(): void {

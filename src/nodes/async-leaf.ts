@@ -6,7 +6,7 @@ import { type LeafBasics, type LeafDefinition, leafDefinition } from "./define-l
 import type { None, Shape, Steps, Values } from "./leaf.js";
 import { requirePlainData } from "./memory.js";
 import { parseMessage, type Seconds, secondsFor } from "./ros-leaf.js";
-import type { ServiceClient } from "./service-client.js";
+import { DEFAULT_TIMEOUT_S, type ServiceClient } from "./service-client.js";
 import { ServiceGuard } from "./service-guard.js";
 
 export interface AsyncLeafSpec<Inputs extends Shape, Outputs extends Shape>
@@ -42,22 +42,23 @@ export function defineAsyncLeaf<Inputs extends Shape = None, Outputs extends Sha
     create(leaf) {
       const server = leaf.service(asyncServiceType(spec.id), spec.id.replace(/\W/g, "_")).name;
 
-      function* ask(client: ServiceClient, inputs: Values<Inputs>): Steps {
+      function* ask(client: ServiceClient, inputs: Values<Inputs>, isRepeat: boolean): Steps {
         requirePlainData(inputs, "its inputs");
-        const answer = yield* client.ask(inputs, secondsFor(spec.timeoutS ?? Infinity, inputs));
+        const timeoutS = spec.timeoutS ?? (isRepeat ? DEFAULT_TIMEOUT_S : Infinity);
+        const answer = yield* client.ask(inputs, secondsFor(timeoutS, inputs));
         if (!("response" in answer)) return answer;
         const { error, ...values } = answer.response;
-        if (error !== undefined) return { code: "ASYNC_ERROR", message: String(error) };
+        if (error !== undefined && error !== null) return { code: "ASYNC_ERROR", message: String(error) };
         const parsed: Message = parseMessage(outputs, values, "result");
         // An output that was not given stays unwritten, even if its schema has a default.
         leaf.write(Object.fromEntries(Object.keys(values).map((port) => [port, parsed[port]])));
         return "SUCCESS";
       }
 
-      const guard = new ServiceGuard(leaf, () => {
-        const inputs = leaf.read();
-        return { server, ask: (client) => ask(client, inputs) };
-      });
+      const guard = new ServiceGuard(leaf, (inputs) => ({
+        server,
+        ask: (client, isRepeat) => ask(client, inputs, isRepeat),
+      }));
       return () => guard.start();
     },
   });

@@ -1,5 +1,6 @@
 import type { PortReader, PortWriter } from "../engine/bound-ports.js";
 import type { Clock } from "../engine/clock.js";
+import { copyData } from "../engine/copy-data.js";
 import type { NodeState } from "../engine/status.js";
 import type { NodeSetup, TreeNode } from "../engine/tree-node.js";
 import { awaitRobotPose, tfBuffer } from "../geometry/tf-buffer.js";
@@ -40,10 +41,15 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
   /** Set while a pause stops the leaf. What it writes to say that it was halted would outlast the pause. */
   dropsOutputs = false;
   startedS = 0;
+  /** While it is set, messages are kept here and not published, each with the memory as it was then. */
+  withheld: { readonly memory: object; publish(): void }[] | undefined;
+  /** Hears that a saved position has been put into the tree. */
+  onRestore: (() => void) | undefined;
   readonly #setup: NodeSetup;
   readonly #clock: Clock;
   readonly #readers = new Map<string, PortReader>();
   readonly #writers = new Map<string, PortWriter>();
+  readonly #pauseListeners: (() => void)[] = [];
   readonly #resumeListeners: (() => void)[] = [];
   #inboxes: Map<string, Inbox> | undefined;
   #hasWakeTime = false;
@@ -110,6 +116,10 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     if (this.elapsedS >= elapsedS - ROUNDING_S) return true;
     this.wakeAt(elapsedS);
     return false;
+  }
+
+  onPause(listener: () => void): void {
+    this.#pauseListeners.push(listener);
   }
 
   onResume(listener: () => void): void {
@@ -200,7 +210,8 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
       // Checked here, since the leaf will have succeeded by the time that the message leaves.
       // It goes as it was given, because only the transport knows the defaults that its type declares.
       if (schema) checkMessage(schema, message);
-      this.host.publish(topic, message);
+      if (this.withheld === undefined) this.host.publish(topic, message);
+      else this.withheld.push({ memory: copyData(this.memory), publish: () => this.host.publish(topic, message) });
     };
   }
 
@@ -226,6 +237,21 @@ export class BoundContext<Inputs extends Shape = Shape, Outputs extends Shape = 
     if (!this.#hasWakeTime) this.#clock.wakeAt(this.#clock.nowMs);
     this.#hasWakeTime = false;
     requirePlainData(this.memory);
+  }
+
+  /** What the listeners call leaves, and nothing waits for its answer. */
+  pause(): void {
+    this.phase = "halt";
+    try {
+      for (const listener of this.#pauseListeners) listener();
+    } finally {
+      this.phase = undefined;
+      for (const call of this.newCalls) {
+        this.calls.delete(call);
+        this.host.dropCall(call, true);
+      }
+      this.newCalls.clear();
+    }
   }
 
   resume(): void {

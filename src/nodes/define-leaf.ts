@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { copyData } from "../engine/copy-data.js";
+import { copyData, copyInto } from "../engine/copy-data.js";
 import type { NodeModel } from "../engine/manifest.js";
+import type { Slot } from "../engine/slot.js";
 import type { TickResult } from "../engine/status.js";
 import { type NodeSetup, PortError, TreeNode } from "../engine/tree-node.js";
 import { showValue } from "../engine/values.js";
@@ -9,6 +10,7 @@ import { SendError } from "../ros/conform.js";
 import { EndpointError } from "../ros/transport.js";
 import { BoundContext } from "./bound-context.js";
 import { checkSpec, isAsync, LEAF_RULES, NOT_ASYNC } from "./check-spec.js";
+import { holdDormantWork } from "./guarded-work.js";
 import type { LeafHost } from "./host.js";
 import { InFlight } from "./in-flight.js";
 import type { Ending, None, Shape, Steps } from "./leaf.js";
@@ -55,13 +57,13 @@ export function defineLeaf<Inputs extends Shape = None, Outputs extends Shape = 
 /** What the `define...Leaf` functions share, once each has checked its own spec. */
 export function leafDefinition<Inputs extends Shape, Outputs extends Shape, Memory extends object>(
   spec: LeafSpec<Inputs, Outputs, Memory, BoundContext<Inputs, Outputs, Memory>> &
-    Pick<NodeModel, "aliases" | "meantAsEvent">,
+    Pick<NodeModel, "aliases" | "meantAsEvent" | "isEvent">,
 ): LeafDefinition {
-  const { kind = "action", repeatable, readsTopic, meantAsEvent, aliases } = spec;
+  const { kind = "action", repeatable, readsTopic, meantAsEvent, isEvent, aliases } = spec;
   const definedAt = pluginLine();
   return {
     ...modelOf({ ...spec, outputs: { ...spec.outputs, error: ERROR_PORT } }, kind),
-    ...{ repeatable, readsTopic, meantAsEvent, aliases },
+    ...{ repeatable, readsTopic, meantAsEvent, isEvent, aliases },
     create: (setup, host) => new LeafNode(setup, host, spec as AnyLeafSpec, definedAt),
   };
 }
@@ -97,6 +99,7 @@ class LeafNode extends TreeNode {
 
   override onPause(): void {
     if (this.#steps === undefined) return;
+    this.#context.pause();
     this.#inFlight ??= new InFlight(this.#context.tickets, this.#context.calls);
     // A condition is asked afresh, and a request that has not left is simply made again.
     if (this.kind === "condition" || this.#inFlight.hasUnsentCall) this.#suspend();
@@ -108,14 +111,18 @@ class LeafNode extends TreeNode {
     const inFlight = this.#inFlight;
     if (inFlight === undefined) return false;
     if (inFlight.awaitsGoal || inFlight.awaitsCall) return true;
-    const ending = inFlight.isComplete ? this.#advance() : STILL_RUNNING;
+    const ending = inFlight.isComplete ? this.#tryToEnd() : STILL_RUNNING;
     this.endedInPause = ending === STILL_RUNNING ? undefined : checkEnding(ending);
     this.#suspend();
     return false;
   }
 
+  override onRestore(): void {
+    this.#context.onRestore?.();
+  }
+
   override onResume(): void {
-    if (this.#inFlight?.awaitsCall && !this.#inFlight.awaitsGoal) {
+    if (this.#inFlight?.awaitsCall) {
       // It goes on waiting for that answer, with the time that it had left.
       this.#inFlight = undefined;
       this.endedInPause = undefined;
@@ -136,10 +143,31 @@ class LeafNode extends TreeNode {
   }
 
   protected override onHalt(): void {
+    // A guard that fails at the resume halts it, and its parent will then come back to this very start.
+    const isOnlyPutOff = this.slot.isDormant && this.slot.model.repeatable === false && isPlaceKept(this.slot);
     try {
       this.#stop();
     } finally {
-      this.#forgetStart();
+      if (!isOnlyPutOff) this.#forgetStart();
+    }
+  }
+
+  /** Lets a paused leaf take in its answers. If that is not its end, whatever it does next waits for the resume. */
+  #tryToEnd(): Ending | typeof STILL_RUNNING {
+    const context = this.#context;
+    const withheld: BoundContext["withheld"] = [];
+    context.withheld = withheld;
+    try {
+      const ending = this.#advance();
+      if (ending !== STILL_RUNNING) {
+        for (const { publish } of withheld) publish();
+      } else {
+        context.newCalls.clear();
+        if (withheld[0]) copyInto(this.memory, withheld[0].memory);
+      }
+      return ending;
+    } finally {
+      context.withheld = undefined;
     }
   }
 
@@ -177,6 +205,7 @@ class LeafNode extends TreeNode {
         const started = this.#start();
         if (!isSteps(started)) return started;
         this.#steps = started;
+        if (this.kind === "condition") holdDormantWork(this.slot);
       }
       const step = this.#steps.next();
       if (step.done) return step.value;
@@ -205,6 +234,12 @@ class LeafNode extends TreeNode {
     this.#context.write({ error: ending === "SUCCESS" ? "" : ending.code });
     return ending === "SUCCESS" ? ending : this.fail(ending.code, String(ending.message ?? ""), this.#context.lastRead);
   }
+}
+
+/** A decorator with an output, such as a loop, may give the leaf other work when it comes back. */
+function isPlaceKept({ parent }: Slot): boolean {
+  if (parent === undefined || parent.model.kind === "control") return parent?.model.keepsPlace === true;
+  return Object.values(parent.model.ports).every(({ direction }) => direction === "input") && isPlaceKept(parent);
 }
 
 function checkEnding(ending: Ending): Ending {

@@ -139,6 +139,10 @@ class ParentNode extends ControlNode {
     this.#opened = buildWithPluginLine(() => spec.setup?.(this.#context), definedAt);
   }
 
+  override onPause(): void {
+    this.#context.pause();
+  }
+
   override onResume(): void {
     this.#context.resume();
   }
@@ -174,7 +178,7 @@ class ParentNode extends ControlNode {
         `it returned ${showValue(result)}, but "tick" must return "SUCCESS", "FAILURE", "RUNNING", "SKIPPED" or { code, message }`,
       );
     }
-    const running = this.slot.children.find(({ state }) => state === "RUNNING");
+    const running = this.slot.children.find(({ state, isDormant }) => state === "RUNNING" && !isDormant);
     if (running) {
       throw new Error(
         `it returned ${isReason ? "FAILURE" : result} while its child ${running.node.name} was running. Call halt() on the child first`,

@@ -1,4 +1,5 @@
 import type { Message } from "../ros/message.js";
+import { EndpointError } from "../ros/transport.js";
 import { checkSpec } from "./check-spec.js";
 import { type LeafDefinition, leafDefinition } from "./define-leaf.js";
 import { type EventQueue, eventQueues } from "./event-queues.js";
@@ -29,6 +30,7 @@ export function defineEventLeaf<
   return leafDefinition({
     ...spec,
     ...name.ports,
+    isEvent: true,
     create(leaf) {
       const { host } = leaf;
 
@@ -46,8 +48,21 @@ export function defineEventLeaf<
         return met === true ? "SUCCESS" : met;
       }
 
+      /** A queue fills before the leaf's first tick too, if a key names its topic by then. */
+      function openNamedByKey(): void {
+        const topic = name.current(leaf);
+        try {
+          if (topic !== undefined) open(topic);
+        } catch (error) {
+          // The key may change yet. If not, the leaf fails when it is ticked.
+          if (!(error instanceof EndpointError)) throw error;
+        }
+      }
+
       const fixedName = name.fixed(leaf) ?? spec.topic;
       if (fixedName !== undefined) open(fixedName);
+      openNamedByKey();
+      leaf.onRestore = openNamedByKey;
       return function* (): Steps {
         const atStart = leaf.read();
         const timeoutS = secondsFor(spec.timeoutS ?? Infinity, atStart);

@@ -14,9 +14,9 @@ export class InFlight {
     this.#cancelled = this.#tickets.filter(({ goal, verdict }) => goal.state !== "closed" && verdict === undefined);
   }
 
-  /** Whether a request has left, and has had no answer. It cannot be taken back. */
+  /** Whether a request has left, and has had no answer. It cannot be taken back. Beside a goal, the goal decides. */
   get awaitsCall(): boolean {
-    return this.#calls.some((call) => call.sentMs !== undefined && !isAnswered(call));
+    return this.#cancelled.length === 0 && this.#calls.some((call) => call.sentMs !== undefined && !isAnswered(call));
   }
 
   get awaitsGoal(): boolean {
@@ -28,10 +28,10 @@ export class InFlight {
     return this.#calls.some((call) => call.sentMs === undefined && !isAnswered(call));
   }
 
-  /** Whether there was work, and all of it has come to its end in spite of the pause. */
+  /** Once nothing is awaited: whether there was work, and it has come to its end in spite of the pause. */
   get isComplete(): boolean {
     const hadWork = this.#calls.length + this.#tickets.length > 0;
-    return hadWork && this.#calls.every(isAnswered) && !this.#tickets.some((ticket) => this.#wasCutShort(ticket));
+    return hadWork && !this.#tickets.some((ticket) => this.#wasCutShort(ticket));
   }
 
   /** Many servers abort a goal that they are asked to cancel, so only a success counts. */

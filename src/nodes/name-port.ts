@@ -23,6 +23,8 @@ interface NamePort<Inputs extends Shape> {
   readonly ports: { readonly inputs: Inputs } & Pick<NodeModel, "aliases">;
   /** The name, if it is known at load. */
   fixed(leaf: Pick<NodeContext, "literal">): string | undefined;
+  /** The name, if its port has a value just now. */
+  current(leaf: Pick<NodeContext, "tryRead">): string | undefined;
   of(inputs: Readonly<Record<string, unknown>>): string;
 }
 
@@ -43,6 +45,7 @@ export function namePort<Inputs extends Shape>(
   return {
     ports: { inputs: inputs as Inputs, aliases: hasAlias ? { [alias]: usual } : undefined },
     fixed: (leaf) => leaf.literal(port) as string | undefined,
+    current: (leaf) => leaf.tryRead(port) as string | undefined,
     of: (values) => String(values[port] ?? defaultName),
   };
 }

@@ -33,6 +33,8 @@ export interface NodeContext<Inputs extends Shape = Shape, Outputs extends Shape
   wakeAt(elapsedS: number): void;
   /** Whether that time has come. If not, it calls `wakeAt`. */
   isDue(elapsedS: number): boolean;
+  /** Call it once, when the tree is built. It hears that the run is paused while this node runs, and may switch things off. */
+  onPause(listener: () => void): void;
   /** Call it once, when the tree is built. It hears that a pause is over, which is the time to drop old readings. */
   onResume(listener: () => void): void;
   /** Between 0 and 1, and the same again in a replay. */

@@ -1,131 +1,134 @@
 import type { TickWatcher } from "../engine/node-setup.js";
 import type { Slot } from "../engine/slot.js";
+import { isSameData } from "../engine/values.js";
 import type { BoundContext } from "./bound-context.js";
-import { guardedWork, isUnderReactiveNode } from "./guarded-work.js";
-import type { Ending, Shape, Steps } from "./leaf.js";
+import { guardedWork, holdDormantWork, mayGuard } from "./guarded-work.js";
+import type { Ending, Shape, Steps, Values } from "./leaf.js";
 import { type ServiceClient, serviceClient } from "./service-client.js";
 
 const PERIOD_S = 0.1;
+const MAX_ANSWERS = 100;
 
 interface Question {
   readonly server: string;
-  ask(client: ServiceClient): Steps;
+  /** With `isRepeat`, work goes on by the last answer until this one comes. */
+  ask(client: ServiceClient, isRepeat: boolean): Steps;
+}
+
+/** The last answer to one set of inputs. In a loop, a leaf has one for each round. */
+interface Answer<Inputs> {
+  inputs: Inputs;
+  ending: Ending;
+  askedS: number;
+  /** The call that goes on between the leaf's ticks. */
+  asking?: Steps | undefined;
+  /** In the tick under way, or else in the last. */
+  isUsed: boolean;
 }
 
 /**
  * A service leaf is RUNNING until it has its answer. Under a reactive node that would halt the branch which it guards,
- * on every call. There it repeats its last answer while it asks again.
+ * on every call. There it repeats its last answer while it asks again. It asks only when the tree ticks it.
  */
-export class ServiceGuard implements TickWatcher {
-  readonly #leaf: BoundContext<Shape, Shape, { $hasAnswer?: boolean }>;
+export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
+  readonly #leaf: BoundContext<Inputs>;
   readonly #slot: Slot;
   /** Gives an ending where no call is needed. */
-  readonly #prepare: () => Ending | Question;
-  #answer: Ending | undefined;
-  /** The call that goes on between the leaf's ticks. */
-  #asking: Steps | undefined;
-  #askedS = -Infinity;
-  #wasTicked = false;
+  readonly #prepare: (inputs: Values<Inputs>) => Ending | Question;
+  #answers: Answer<Values<Inputs>>[] = [];
   #work: Slot | undefined;
 
-  constructor(leaf: BoundContext, prepare: () => Ending | Question) {
+  constructor(leaf: BoundContext<Inputs>, prepare: (inputs: Values<Inputs>) => Ending | Question) {
     this.#leaf = leaf;
     this.#slot = leaf.treeNode.slot;
     this.#prepare = prepare;
-    leaf.onResume(() => this.#dropOldAnswer());
+    leaf.onResume(() => this.#forget());
   }
 
   start(): Ending | Steps {
-    const repeats = this.#answer && this.#leaf.guardsRunningWork && !this.#slot.context.isCleaningUp;
-    this.#wasTicked = true;
-    const question = this.#prepare();
-    if (repeats) return this.#askAgain(question) as Ending;
-    this.#forget();
-    return isQuestion(question) ? this.#await(question) : this.#keep(question);
+    const inputs = this.#leaf.read();
+    const question = this.#prepare(inputs);
+    const last = this.#answerToRepeat(inputs);
+    if (last) return this.#askAgain(Object.assign(last, { inputs, isUsed: true }), question);
+    this.#forget((answer) => isSameData(answer.inputs, inputs));
+    return isQuestion(question) ? this.#await(inputs, question) : this.#keep(inputs, question, this.#leaf.elapsedS);
   }
 
-  beforeTick(): boolean {
+  beforeTick(): void {
     const work = guardedWork(this.#slot);
-    // After a pause the tree waits for the guard, whose RUNNING would cost the branch its place.
-    if (this.#answer === undefined && work !== undefined && this.#awaitFreshAnswer()) return false;
     // A branch that passed this leaf by has no recent answer from it.
-    if (!this.#wasTicked && work !== undefined && work === this.#work) this.#forget();
-    this.#work = work;
-    this.#wasTicked = false;
-    return true;
+    if (work !== undefined && work === this.#work) this.#forget(({ isUsed }) => !isUsed);
+    this.#work = work?.isDormant ? undefined : work;
+    for (const answer of this.#answers) answer.isUsed = false;
   }
 
   onTreeEnd(): void {
     this.#forget();
   }
 
-  *#await({ server, ask }: Question): Steps {
-    this.#askedS = this.#leaf.elapsedS;
-    const ending = yield* ask(serviceClient(this.#leaf, server));
-    this.#wasTicked = true;
-    return this.#keep(ending);
+  #answerToRepeat(inputs: Values<Inputs>): Answer<Values<Inputs>> | undefined {
+    const answers = this.#answers;
+    const work = answers.length > 0 && !this.#slot.context.isCleaningUp ? guardedWork(this.#slot) : undefined;
+    if (work === undefined) return undefined;
+    const same = answers.find((answer) => isSameData(answer.inputs, inputs));
+    if (same || work.isDormant) return same;
+    // The inputs have changed, as a path does with each plan. A call that is under way goes on, or none might ever end.
+    const { ending } = answers.at(-1) as Answer<unknown>;
+    return answers.find(({ isUsed }) => !isUsed) ?? this.#add({ inputs, ending, askedS: -Infinity, isUsed: true });
   }
 
-  #askAgain(question: Ending | Question): Ending | undefined {
-    if (!isQuestion(question)) return this.#keep(question);
-    if (this.#asking === undefined && this.#leaf.isDue(this.#askedS + PERIOD_S)) {
-      this.#askedS = this.#leaf.elapsedS;
+  *#await(inputs: Values<Inputs>, { server, ask }: Question): Steps {
+    const askedS = this.#leaf.elapsedS;
+    holdDormantWork(this.#slot);
+    return this.#keep(inputs, yield* ask(serviceClient(this.#leaf, server), false), askedS);
+  }
+
+  #askAgain(answer: Answer<unknown>, question: Ending | Question): Ending {
+    if (!isQuestion(question)) return this.#renew(answer, question);
+    if (answer.asking === undefined && this.#leaf.isDue(answer.askedS + PERIOD_S)) {
+      answer.askedS = this.#leaf.elapsedS;
       // Not among the leaf's own calls, which are dropped each time that it answers.
-      this.#asking = question.ask(serviceClient(this.#leaf, question.server, new Set()));
+      answer.asking = question.ask(serviceClient(this.#leaf, question.server, new Set()), true);
     }
     try {
-      const step = this.#asking?.next();
-      return step?.done ? this.#keep(step.value) : this.#answer;
+      const step = answer.asking?.next();
+      return step?.done ? this.#renew(answer, step.value) : answer.ending;
     } catch (error) {
       this.#forget();
       throw error;
     }
   }
 
-  /** True for as long as none has come. */
-  #awaitFreshAnswer(): boolean {
-    try {
-      this.#wasTicked = true;
-      this.#leaf.wakeAt(this.#leaf.elapsedS);
-      return this.#askAgain(this.#prepare()) === undefined;
-    } catch {
-      // The leaf's own tick meets the same error, and reports it.
-      this.#forget();
-      return false;
-    }
+  #keep(inputs: Values<Inputs>, ending: Ending, askedS: number): Ending {
+    return mayGuard(this.#slot) ? this.#renew(this.#add({ inputs, ending, askedS, isUsed: true }), ending) : ending;
   }
 
-  #keep(ending: Ending): Ending {
-    this.#stopAsking();
-    if (!isUnderReactiveNode(this.#slot)) return ending;
-    this.#answer = ending;
-    this.#leaf.memory.$hasAnswer = true;
-    this.#leaf.wakeAt(Math.max(this.#askedS, this.#leaf.elapsedS - PERIOD_S) + PERIOD_S);
+  #add(answer: Answer<Values<Inputs>>): Answer<Values<Inputs>> {
+    if (this.#answers.push(answer) > MAX_ANSWERS) stopAsking(this.#answers.shift() as Answer<unknown>);
     this.#slot.context.watchers.add(this);
+    return answer;
+  }
+
+  #renew(answer: Answer<unknown>, ending: Ending): Ending {
+    stopAsking(answer);
+    answer.ending = ending;
+    this.#leaf.wakeAt(Math.max(answer.askedS + PERIOD_S, this.#leaf.elapsedS));
     return ending;
   }
 
-  #dropOldAnswer(): void {
-    const isGuard = this.#leaf.memory.$hasAnswer && this.#leaf.guardsRunningWork;
-    this.#forget();
-    if (!isGuard) return;
-    this.#askedS = -Infinity;
-    this.#leaf.memory.$hasAnswer = true;
-    this.#slot.context.watchers.add(this);
-  }
-
-  #stopAsking(): void {
-    this.#asking?.return("SUCCESS");
-    this.#asking = undefined;
-  }
-
-  #forget(): void {
-    this.#stopAsking();
-    this.#answer = undefined;
+  #forget(isOld: (answer: Answer<unknown>) => boolean = () => true): void {
+    const old = this.#answers.filter(isOld);
+    for (const answer of old) stopAsking(answer);
+    this.#answers = this.#answers.filter((answer) => !old.includes(answer));
+    if (this.#answers.length > 0) return;
     this.#work = undefined;
-    if (this.#leaf.memory.$hasAnswer) this.#leaf.memory.$hasAnswer = false;
     this.#slot.context.watchers.delete(this);
   }
+}
+
+function stopAsking(answer: Answer<unknown>): void {
+  answer.asking?.return("SUCCESS");
+  answer.asking = undefined;
 }
 
 function isQuestion(prepared: Ending | Question): prepared is Question {

@@ -83,8 +83,7 @@ export function defineServiceLeaf<
         return judgeAnswer(client.name, answer.response, spec.succeedIf && (spec.succeedIf(response, inputs) ?? false));
       }
 
-      const guard = new ServiceGuard(leaf, () => {
-        const inputs = leaf.read();
+      const guard = new ServiceGuard(leaf, (inputs) => {
         const early = spec.onStart?.(inputs, leaf);
         return (
           early ?? { server: leaf.service(service.type, name.of(inputs)).name, ask: (client) => ask(client, inputs) }

@@ -132,6 +132,10 @@ export class RunControl {
     return this.#run?.progress ?? [];
   }
 
+  get memories(): unknown[] {
+    return this.#run?.memories ?? [];
+  }
+
   /** Undefined unless a run is under way. */
   get position(): UnfinishedRun | undefined {
     if (this.id === null || !this.isUnderWay) return undefined;

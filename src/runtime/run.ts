@@ -52,6 +52,11 @@ export class Run {
     return fields;
   }
 
+  /** What every running node remembers, leaves too. */
+  get memories(): unknown[] {
+    return Array.from(this.#running.keys(), ({ memory }) => memory);
+  }
+
   /** The paths of the nodes that wait for an answer, during a pause or before the first tick after it. */
   get awaited(): string[] {
     return this.#awaited.map(({ path }) => path);
@@ -97,7 +102,7 @@ export class Run {
   pause(): RunEnding | undefined {
     this.#failures.tellUpdates();
     this.#awaited = [...this.#running.keys()];
-    return this.#tellAwaited((node) => node.onPause());
+    return this.#tellAwaited((node) => node.slot.pause());
   }
 
   resume(): RunEnding | undefined {
@@ -145,6 +150,7 @@ export class Run {
     const { nodes } = this.tree;
     restorePosition(this.tree, position);
     for (const node of nodes) if (node.state === "RUNNING") this.#onChange(node, "IDLE", "RUNNING");
+    for (const node of nodes) node.onRestore();
     this.#failures.restore(position, nodes);
     this.#report();
   }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { keysRead } from "../../src/check/key-flow.js";
-import { defineLeaf, loadTree } from "../../src/index.js";
+import { defineEventLeaf, defineLeaf, defineServiceLeaf, loadTree } from "../../src/index.js";
 import { codes, documentOf, load, MODELS, said, tree, unmarked, version3 } from "./support.js";
 
 const READS_X = tree("Sub", '<Read x="{x}"/>');
@@ -183,4 +183,22 @@ it.each([
   ['<Retry num_attempts="3" backoff="1.0" delay_msec="0"><A/></Retry>', []],
 ])("%s gives %j", (xml, expected) => {
   expect(codes(documentOf(xml), { knownKeys: ["known"] })).toEqual(expected);
+});
+
+describe("a use that was surely not meant", () => {
+  const models = [
+    ...MODELS,
+    defineEventLeaf({ id: "Press", message: { type: "std_msgs/msg/Empty" }, topic: "button" }),
+    defineServiceLeaf({ id: "Pay", service: { type: "std_srvs/srv/Trigger" }, server: "pay", repeatable: false }),
+  ];
+  it.each([
+    ["<ReactiveFallback><Press/><A/></ReactiveFallback>", ["warning bad-guard"]],
+    ["<ReactiveSequence><Pay/><A/></ReactiveSequence>", ["warning bad-guard"]],
+    ["<ReactiveSequence><A/><Pay/></ReactiveSequence>", []],
+    ['<ReactiveSequence><Pay _skipIf="paid" _post="paid := true"/><A/></ReactiveSequence>', []],
+    ['<ForEach items="stops"><A/></ForEach>', ["warning bad-reference"]],
+    ['<ForEach items="a;b"><A/></ForEach>', []],
+  ])("%s gets %j", (body, expected) => {
+    expect(codes(documentOf(body), { models })).toEqual(expected);
+  });
 });

@@ -35,5 +35,6 @@ export const sequenceWithMemory: NodeManifest = {
   kind: "control",
   description: "An AsyncSequence that keeps its place after a failure or a halt.",
   ports: {},
+  keepsPlace: true,
   create: (setup) => new SequenceWithMemory(setup),
 };

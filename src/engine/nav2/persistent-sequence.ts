@@ -32,5 +32,6 @@ export const persistentSequence: NodeManifest = {
   kind: "control",
   description: "A Sequence that keeps its place in a key, so that it resumes after a halt.",
   ports: { current_child_idx: inout(z.int().min(0).describe("The position of the child to tick, from 0")) },
+  keepsPlace: true,
   create: (setup) => new PersistentSequence(setup),
 };

@@ -77,6 +77,7 @@ export const KINDS_WITH: Partial<Record<Key, readonly LeafKind[]>> = {
   outputs: ["action", "service", "topic", "event"],
   succeed_if: ["action", "service", "topic", "event"],
   timeout: ["action", "service", "topic", "event"],
+  repeatable: ["action", "service", "topic", "event"],
   max_age: ["topic"],
   wait: ["topic"],
   queue: ["event"],

@@ -1,4 +1,6 @@
+import { copyData } from "../../engine/copy-data.js";
 import type { NodeState } from "../../engine/status.js";
+import { isSameData } from "../../engine/values.js";
 import { eventQueues } from "../../nodes/event-queues.js";
 import type { RuntimeEvent, StatusChange } from "../events.js";
 import type { Core } from "../part.js";
@@ -8,6 +10,7 @@ export class ChangeWatch {
   readonly #core: Core;
   #hasMoved = false;
   #progress: readonly unknown[] = [];
+  #memories: readonly unknown[] = [];
   #outside: readonly unknown[] = [];
 
   constructor(core: Core) {
@@ -31,11 +34,15 @@ export class ChangeWatch {
 
   /** The same, without starting again. */
   get hasChanged(): boolean {
-    return this.#hasMoved || differ(this.#outsideNow, this.#outside);
+    const { link, runs } = this.#core;
+    // A leaf that calls one service after another keeps its place in its memory. A guard that asks again changes none.
+    const hasStepped = link.hasUnsentCalls && !isSameData(runs.memories, this.#memories);
+    return this.#hasMoved || hasStepped || differ(this.#outsideNow, this.#outside);
   }
 
   reset(hasChanged: boolean): void {
     this.#hasMoved = hasChanged;
+    this.#memories = copyData(this.#core.runs.memories);
     this.#outside = this.#outsideNow;
   }
 

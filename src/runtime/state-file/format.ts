@@ -67,8 +67,8 @@ export type SavedState = z.output<typeof state>;
 /** What keeps a state file from being used. Its message goes on from "The file ...". */
 export class StateFileError extends Error {}
 
-/** The text of values that have been encoded before. Nothing changes a value in place. */
-const encoded = new WeakMap<object, readonly string[]>();
+/** The text of values that have been encoded before, for each key. A plugin may change one in place, and write it again. */
+const encoded = new WeakMap<object, Map<string, { readonly writes: number; readonly pieces: readonly string[] }>>();
 
 /** A state as JSON, in pieces that each take little time, so that a caller can let ticks in between them. */
 export function* encodeState({ run, ...others }: SavedState): Generator<string> {
@@ -78,7 +78,7 @@ export function* encodeState({ run, ...others }: SavedState): Generator<string> 
   yield `${head.slice(0, -1)},"run":${stringify(rest).slice(0, -1)},"entries":[`;
   for (const [index, { value, ...about }] of entries.entries()) {
     yield `${index === 0 ? "" : ","}\n${stringify(about).slice(0, -1)}`;
-    if (value !== undefined) yield* encodeValue(about.key, value);
+    if (value !== undefined) yield* encodeValue(about, value);
     yield "}";
   }
   yield "]}}";
@@ -100,18 +100,19 @@ export function decodeState(text: string): SavedState {
   return data;
 }
 
-function* encodeValue(key: string, value: unknown): Generator<string> {
+function* encodeValue({ scope, key, writes }: z.output<typeof entry>, value: unknown): Generator<string> {
   yield ',"value":';
   requirePlainData(value, `the value of ${key}`);
   if (typeof value !== "object" || value === null) return yield stringify(value);
-  const known = encoded.get(value);
-  if (known) return yield* known;
+  const byKey = encoded.get(value) ?? new Map();
+  const known = byKey.get(`${scope} ${key}`);
+  if (known?.writes === writes) return yield* known.pieces;
   const pieces: string[] = [];
   for (const piece of inPieces(value, 0)) {
     pieces.push(piece);
     yield piece;
   }
-  encoded.set(value, pieces);
+  encoded.set(value, byKey.set(`${scope} ${key}`, { writes, pieces }));
 }
 
 function* inPieces(value: unknown, depth: number): Generator<string> {
