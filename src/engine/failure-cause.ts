@@ -16,6 +16,9 @@ export const UNEXPLAINED = "FAILED";
 /** The later children of these only deal with the failure of an earlier one. */
 const HANDLES_FAILURE = new Set(["RecoveryNode", "TryCatch"]);
 
+/** The first child of these only picks a branch. */
+const PICKS_BRANCH = new Set(["IfThenElse", "WhileDoElse"]);
+
 /** How much a failure explains. */
 const NO_REASON = 0;
 const CONDITION = 1;
@@ -88,6 +91,8 @@ export class FailureCauses<Node extends CauseNode<Node>> {
       const trace = this.#traces[child.uid];
       if (trace === undefined || !countsSince(trace, since)) continue;
       if (best !== undefined && best.weight > NO_REASON && HANDLES_FAILURE.has(node.id)) break;
+      if (trace.weight > NO_REASON && PICKS_BRANCH.has(node.id) && best === this.#traces[node.children[0]?.uid ?? 0])
+        best = undefined;
       if (best === undefined || (trace.weight - best.weight || trace.endedAt - best.endedAt) > 0) best = trace;
     }
     return best;

@@ -6,6 +6,9 @@ import type { Standing } from "../render/standing.js";
 import { describeGap } from "./list-runs.js";
 
 const FALLBACKS = ["Fallback", "ReactiveFallback", "AsyncFallback"];
+/** These ask their child again, though not on every tick. */
+const THROTTLE = /^(Rate|Distance|Speed)Controller$/;
+const OVER_ITEMS = /^(ForEach|Loop(Int|Bool|Double|String))$/;
 
 export interface Alternative {
   readonly name: string;
@@ -51,6 +54,10 @@ interface Watched {
   sinceS?: number | undefined;
   /** The tick of its last answer, if that came at once. */
   answeredTick?: number | undefined;
+  /** The tick of its last try. */
+  triedTick?: number;
+  readonly isThrottled: boolean;
+  readonly isAskedOfEachItem: boolean;
 }
 
 type Tallies = Map<string, { tree: string; node: string; tallies: Tally[] }>;
@@ -87,8 +94,11 @@ async function addUp(
     if (before !== "running") {
       alternative.answeredTick = standing === "running" ? undefined : history.tick;
       // A guard that gives the same answer tick after tick has decided once.
-      if (standing === before && history.tick - answeredTick <= 1) return;
+      const isRepeat = history.tick - answeredTick <= 1 || (alternative.isThrottled && answeredTick > -Infinity);
+      const isNextItem = alternative.isAskedOfEachItem && alternative.triedTick === history.tick;
+      if (standing === before && isRepeat && !isNextItem) return;
       tally.tries += 1;
+      alternative.triedTick = history.tick;
       alternative.sinceS = history.timeS;
     }
     const { sinceS } = alternative;
@@ -122,7 +132,8 @@ async function addUp(
 /** The alternatives of a tree's Fallbacks, by uid. */
 function watch(tree: string, nodes: readonly NodeRecord[], fallbacks: Tallies): Map<number, Watched> {
   const watched = new Map<number, Watched>();
-  for (const { id, kind, path, children } of nodes.map(({ outline }) => outline)) {
+  for (const node of nodes) {
+    const { id, kind, path, children } = node.outline;
     if (kind !== "control" || !FALLBACKS.includes(id)) continue;
     const names = children.map((child) => child.path.slice(path.length + 1));
     const key = JSON.stringify([tree, path, names]);
@@ -130,9 +141,15 @@ function watch(tree: string, nodes: readonly NodeRecord[], fallbacks: Tallies): 
       fallbacks.get(key)?.tallies ??
       names.map((name) => ({ name, tries: 0, successes: 0, failures: 0, halts: 0, totalS: 0 }));
     fallbacks.set(key, { tree, node: path, tallies });
-    for (const [position, { uid }] of children.entries()) watched.set(uid, { tally: tallies[position] as Tally });
+    const place = { isThrottled: isBelow(node, THROTTLE), isAskedOfEachItem: isBelow(node, OVER_ITEMS) };
+    for (const [position, { uid }] of children.entries())
+      watched.set(uid, { tally: tallies[position] as Tally, ...place });
   }
   return watched;
+}
+
+function isBelow({ parent }: NodeRecord, ids: RegExp): boolean {
+  return parent !== undefined && (ids.test(parent.outline.id) || isBelow(parent, ids));
 }
 
 function weigh(tallies: readonly Tally[]): Omit<FallbackStats, "tree" | "node"> {

@@ -60,7 +60,7 @@ export function applyFailure(
   const node = history.nodes[event.uid - 1];
   if (node === undefined) return;
   const { uid, code, isCondition } = event;
-  const isUpdate = event.kind === "failureUpdated";
+  const isUpdate = event.kind === "failureUpdated" && !event.isAgain;
   const count = Math.max(1, (node.failure?.count ?? 0) + (isUpdate ? 0 : 1));
   const inputs = summarise(event.inputs ?? {}) as Record<string, unknown>;
   const message = event.message.slice(0, LONGEST_MESSAGE);

@@ -43,7 +43,9 @@ export function encodeEvent(event: RuntimeEvent | Snapshot): Message | undefined
     case "failureUpdated": {
       const { uid, node, code, message, isCondition } = event;
       const inputs = summarise(event.inputs) as Stored<"failure">["inputs"];
-      return { channel: event.kind, body: { ...at, uid, node, code, message, isCondition, inputs } };
+      const body = { ...at, uid, node, code, message, isCondition, inputs };
+      if (event.kind === "failure") return { channel: event.kind, body };
+      return { channel: event.kind, body: { ...body, isAgain: event.isAgain } };
     }
     case "attempt": {
       const { uid, node, attempt, of } = event;

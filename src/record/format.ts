@@ -103,7 +103,7 @@ export const CHANNELS = {
   /** Each change is a uid and the initials of the state before and after, such as `3IR`, with spaces between. */
   changes: z.object({ ...moment, changes: z.string() }),
   failure: nodeFailure,
-  failureUpdated: nodeFailure,
+  failureUpdated: nodeFailure.extend({ isAgain: z.literal(true).optional() }),
   attempt: z.object({ ...moment, uid: z.int(), node: z.string(), attempt: z.number(), of: z.number() }),
   goal: z.object({ ...moment, goal }),
   status: z.object({

@@ -95,8 +95,11 @@ export type EventPayload =
   | { readonly kind: "changes"; readonly changes: readonly StatusChange[] }
   /** Not repeated while a node goes on failing at once with the same code. `inputs` is what its ports held. */
   | ({ readonly kind: "failure" } & FailureDetails)
-  /** Such a node now has another message or other inputs. It comes once a second at most, and for the last. */
-  | ({ readonly kind: "failureUpdated" } & FailureDetails)
+  /**
+   * Such a node now has another message or other inputs. It comes once a second at most, and for the last.
+   * With `isAgain`, it had not failed for over a second, as a Timeout under a Retry.
+   */
+  | ({ readonly kind: "failureUpdated"; readonly isAgain?: true | undefined } & FailureDetails)
   /** `of` is -1 where there is no limit. */
   | {
       readonly kind: "attempt";

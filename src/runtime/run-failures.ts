@@ -27,9 +27,13 @@ export class RunFailures {
   readonly #untold = new Map<TreeNode, Reason>();
   /** Causes from an earlier process, whose nodes cannot give them. */
   readonly #restored = new Map<TreeNode, Failure>();
+  /** When each node last failed, by uid, on the run's clock. */
+  readonly #failedMs: number[] = [];
+  readonly #clock: { readonly nowMs: number };
   #updatedMs = 0;
 
-  constructor(emit: Emit) {
+  constructor(emit: Emit, clock: { readonly nowMs: number }) {
+    this.#clock = clock;
     this.#emit = emit;
   }
 
@@ -53,7 +57,10 @@ export class RunFailures {
     this.#restored.delete(node);
     const reason = node.reason ?? failureAt(node);
     const ranFirst = previous === "RUNNING" && node.children.length === 0;
+    const isAgain = this.#clock.nowMs - (this.#failedMs[node.uid] ?? 0) > UPDATE_EVERY_MS;
+    this.#failedMs[node.uid] = this.#clock.nowMs;
     if (ranFirst || this.#told.get(node)?.code !== reason.code) this.#tell("failure", node, reason);
+    else if (isAgain) this.#tell("failureUpdated", node, reason, { isAgain });
     else this.#untold.set(node, reason);
   }
 
@@ -92,13 +99,13 @@ export class RunFailures {
     if (before !== now) this.#tell("failureUpdated", node, reason);
   }
 
-  #tell(kind: "failure" | "failureUpdated", node: TreeNode, reason: Reason): void {
+  #tell(kind: "failure" | "failureUpdated", node: TreeNode, reason: Reason, more?: { isAgain: true }): void {
     const { code, message, inputs } = reason;
     const failure = { node: node.path, code, message };
     this.#untold.delete(node);
     this.#told.set(node, reason);
     this.#latest.set(node, failure);
     const isCondition = node.kind === "condition" || node.slot.failure === undefined;
-    this.#emit({ kind, uid: node.uid, ...failure, isCondition, inputs });
+    this.#emit({ kind, uid: node.uid, ...failure, isCondition, inputs, ...more });
   }
 }

@@ -32,8 +32,8 @@ export class Run {
 
   constructor(loaded: CheckedTree, blackboard: Blackboard, emit: Emit, position?: RunPosition) {
     this.#emit = emit;
-    this.#failures = new RunFailures(emit);
     this.#clock = new Clock(position?.clockMs);
+    this.#failures = new RunFailures(emit, this.#clock);
     this.tree = loaded.build(blackboard, this.#clock);
     this.tree.observe((node, previous, status) => this.#onChange(node, previous, status));
     if (position) this.#restore(position);

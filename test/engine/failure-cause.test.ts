@@ -28,6 +28,12 @@ describe("the cause of a failed run", () => {
     ["the later of two conditions", `<Fallback>${no("a")}${no("b")}</Fallback>`, "b CONDITION_FALSE"],
     ["a condition, and not AlwaysFailure", `<Fallback>${no("c")}<AlwaysFailure/></Fallback>`, "c CONDITION_FALSE"],
     ["what a recovery was for, and not the recovery", "<RecoveryNode><Work/><Dock/></RecoveryNode>", "Work ABORTED"],
+    ["a branch, and not what picked it", `<IfThenElse><Work/><Dock/>${no("c")}</IfThenElse>`, "c CONDITION_FALSE"],
+    [
+      "what picked a branch that has no reason",
+      "<IfThenElse><Work/><Dock/><AlwaysFailure/></IfThenElse>",
+      "Work ABORTED",
+    ],
     ["what was tried, and not the clean-up", "<TryCatch><Work/><Dock/></TryCatch>", "Work ABORTED"],
     [
       "no abort that a Fallback made good",

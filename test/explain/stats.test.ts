@@ -46,6 +46,15 @@ describe("stats", () => {
     expect(text).toMatch(/in the order Drive, Work, Dock\.\n.*advice only/);
   });
 
+  it.each([
+    ['<PipelineSequence><RateController hz="10">FALLBACK</RateController><Sleep msec="2000"/></PipelineSequence>', 1],
+    ['<ForEach items="1;2;3">FALLBACK</ForEach>', 3],
+    ['<ReactiveSequence><ForEach items="1;2;3">FALLBACK</ForEach><Sleep msec="2000"/></ReactiveSequence>', 3],
+  ])("counts the same answer in %s as %i tries", async (tree, tries) => {
+    const recording = await recordFor(3000, tree.replace("FALLBACK", "<Fallback><AlwaysSuccess/><Dock/></Fallback>"));
+    expect((await stats.json([recording])).fallbacks[0].alternatives[0].tries).toBe(tries);
+  });
+
   it("counts a halt as neither success nor failure, and a guard's answer once for as long as it stays the same", async () => {
     const tree = '<ReactiveFallback><ScriptCondition code="fix"/><Sleep msec="5000"/></ReactiveFallback>';
     const node = await recordNode(tree, { parameters: { blackboard: [["fix", false]] } });

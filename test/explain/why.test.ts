@@ -25,6 +25,12 @@ const accountOf = (text) =>
     .map((line) => line.replace(/\d\d:\d\d:\d\d/g, "").trim());
 
 describe("why", () => {
+  it("counts a Timeout that fires on every attempt, and gives the time of the last", async () => {
+    const tree = '<Retry num_attempts="3"><Timeout msec="2000"><Sleep msec="9000"/></Timeout></Retry>';
+    const { failures } = await why.json(await recordFor(7000, tree));
+    expect(failures).toMatchObject([{ code: "TIMEOUT", count: 3, atS: expect.closeTo(6, 0) }]);
+  });
+
   it("tells the failed leaf, the server's error, what it read, the attempts and when", async () => {
     const result = { error_code: 104, error_msg: "wheel stuck" };
     const graph = graphWith({ work: { durationMs: 500, outcome: "aborted", result } });

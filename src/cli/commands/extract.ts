@@ -59,9 +59,10 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
     },
   });
   if (replayed === undefined || run.tree === undefined || run.startS === undefined || (difference && !run.ending)) {
+    const gaps = [...(header.part > 1 ? [`it starts at part ${header.part}`] : []), ...(gap ? [gap] : [])].join("; ");
     const why = difference
       ? `it does not replay. See "bt-bridge replay ${file}"`
-      : (gap ?? `it ended before its first tick${header.part > 1 ? ", or began in a part that is gone" : ""}`);
+      : `it ended before its first tick${gaps && `, or began in a part that is gone. Of the recording, ${gaps}`}`;
     throw new UserError([`run ${id} cannot be extracted: ${why}`, ...notes].join("\n"));
   }
   if (gap && !run.isOver) notes.push(`The rest of the run is not in the recording: ${gap}.`);

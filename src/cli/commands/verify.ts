@@ -7,7 +7,7 @@ import { UserError } from "../../app/user-error.js";
 import { LoadError } from "../../runtime/load-error.js";
 import { type JunitCase, writeJunit } from "../../testing/junit.js";
 import type { Scenario } from "../../testing/scenario/read-scenarios.js";
-import { strayRuleNames, strayScripts } from "../../testing/scenario/stray-names.js";
+import { strayAnytimeKeys, strayRuleNames, strayScripts } from "../../testing/scenario/stray-names.js";
 import { writeScenario } from "../../testing/scenario/write-scenario.js";
 import { withFaults } from "../../testing/verify/faults.js";
 import { type Progress, search } from "../../testing/verify/search.js";
@@ -112,6 +112,7 @@ function refuseStrayNames({ file, play }: ScenarioFile, scenario: Scenario): voi
     ...own,
     ...shared.filter(({ path }) => path[0] === "anytime" && scenario.pathOf("anytime").length === 1),
     ...strayRuleNames(scenario, run),
+    ...strayAnytimeKeys(scenario, run),
     ...(broken?.mistake ? [{ path: broken.rule.path, problem: broken.mistake }] : []),
   ];
   const errors = strays.map(({ path, problem }) =>

@@ -1,3 +1,4 @@
+import { eventQueues, type SavedQueue } from "../../nodes/event-queues.js";
 import type { Message } from "../../ros/message.js";
 import { isTerminal } from "../../ros/status-digest.js";
 import type { Command, TerminalStatus } from "../../ros/transport.js";
@@ -47,6 +48,8 @@ export class RecordedRun {
   readonly witness = new Witness({ nowMs: 0 });
   /** What the keys that the tree reads held at the start. */
   blackboard: Record<string, unknown> = {};
+  /** The events that waited at the start. */
+  queues: readonly SavedQueue[] = [];
   robot: Change["robot"];
   startS: number | undefined;
   lastS = 0;
@@ -101,6 +104,7 @@ export class RecordedRun {
     const usesTf = runs.tree.needs.endpoints.some(({ name }) => name.endsWith("/tf")) || this.topics.has("/tf");
     if (this.startS === undefined) {
       if (runs.state === "waiting") [this.blackboard, this.tree] = [values, runs.tree];
+      if (runs.state === "waiting") this.queues = link.shared(eventQueues).saved;
       if (usesTf) this.robot = this.#readPose(runtime);
     } else if (String(runs.id) === this.#run.id) {
       const at = link.nowS;

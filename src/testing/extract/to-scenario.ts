@@ -88,12 +88,12 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
   }
 
   /** Gives the script for the start. */
-  function topicScripts(name: string, heard: readonly Heard[]): TopicScript | undefined {
+  function topicScripts(name: string, heard: readonly Heard[], countsEach: boolean): TopicScript | undefined {
     const gaps = heard.slice(1).map(({ atS }, index) => atS - (heard[index] as Heard).atS);
     const periodS = gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? 0;
     const isRegular = gaps.filter((gap) => Math.abs(gap - periodS) <= periodS / 2).length >= 0.7 * gaps.length;
-    const rate =
-      heard.length >= MIN_STREAM_LENGTH && isRegular ? Number(Math.min(MAX_RATE_HZ, 1 / periodS).toPrecision(2)) : 0;
+    const isStream = isRegular && heard.length >= (countsEach ? MAX_CHANGES : MIN_STREAM_LENGTH);
+    const rate = isStream ? Number(Math.min(MAX_RATE_HZ, 1 / periodS).toPrecision(2)) : 0;
     const stride = rate === 0 ? 1 : Math.ceil(heard.length / MAX_CHANGES);
     if (stride > 1) notes.push(`Only one message in ${stride} on ${name} was looked at.`);
     let first: TopicScript | undefined;
@@ -133,6 +133,18 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
   const actionNames = present("actionClient", goals);
   const serviceNames = present("serviceClient", calls);
   const topicNames = [...new Set(opened("subscription"))].filter((name) => !/\/tf(_static)?$/.test(name));
+  const countsEach = (topic: string): boolean =>
+    run.tree?.needs.endpoints.some(
+      (each) => each.kind === "subscription" && each.name === topic && each.delivery === "every",
+    ) === true;
+  for (const topic of topicNames) {
+    // Leaves of several IDs may each keep a queue of one topic.
+    const [longest] = run.queues
+      .filter((queue) => queue.topic === topic)
+      .toSorted((a, b) => b.messages.length - a.messages.length);
+    for (const message of longest?.messages ?? [])
+      later(startS, { topics: { [nameOf(topic)]: { message, rate: 0, age: 0 } } });
+  }
   const world = {
     blackboard: run.blackboard,
     robot: run.robot ?? undefined,
@@ -145,7 +157,9 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
         calls.filter(({ server }) => server === name),
       ),
     ),
-    topics: byName(topicNames, (name) => topicScripts(nameOf(name), fillUnread(run.topics.get(name) ?? []))),
+    topics: byName(topicNames, (name) =>
+      topicScripts(nameOf(name), fillUnread(run.topics.get(name) ?? []), countsEach(name)),
+    ),
   };
 
   let pose = run.robot;

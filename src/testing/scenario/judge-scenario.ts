@@ -71,8 +71,12 @@ export function judgeScenario(file: YamlFile, scenario: Scenario, happened: Happ
   if (disorder) note([...scenario.pathOf("expect"), "order", disorder.index], `order: ${disorder.problem}`);
   if (happened.broken) note(happened.broken.rule.path, describeBroken(happened.broken, happened.witness));
   // "Nothing was sent" would also hold of a run that an exception cut short.
-  if (isTest && happened.status.state === "error" && !expectsError(scenario)) {
-    note(scenario.pathOf(expect ? "expect" : "never"), "the run ended in an error. If it should, expect state: error");
+  const { thrown, ending } = happened.witness;
+  if (isTest && thrown) {
+    const path = scenario.pathOf(expect ? "expect" : "never");
+    const isLast = thrown === ending && happened.status.state === "error";
+    if (!isLast) note(path, `an earlier run ended in an error: ${thrown.reason?.node}: ${thrown.reason?.message}`);
+    else if (!expectsError(scenario)) note(path, "the run ended in an error. If it should, expect state: error");
   }
   // Under a misspelt name a fault is never played, and the test would pass without it.
   const strays = strayScripts(scenario, happened);

@@ -127,6 +127,7 @@ export function playScenario(scenario: Scenario, loading: Loading, isSearch = fa
   if (lastRestartS >= 0) stayAwakeForRestart();
   const timeline = changes.map((change, index) =>
     graph.after(Math.round(change.at * 1e6) / 1000, () => {
+      witness.noteChange(index);
       world.apply(change, index);
       node.apply(hasEnded ? { blackboard: change.blackboard } : change);
       if (!hasEnded) played.add(index);

@@ -44,6 +44,19 @@ export function strayScripts(scenario: Scenario, happened: Happened): Record<"ow
   return { own: strays(scenario.ownScripts), shared: strays(scriptNames(scenario, []).filter((each) => !isOwn(each))) };
 }
 
+/** The keys that `anytime` writes, and that nothing else names, so that the change could never matter. */
+export function strayAnytimeKeys({ anytime = [], rules, pathOf }: Scenario, { keys }: Happened): Stray[] {
+  const read = [...keys, ...rules.flatMap((rule) => rule.keys)].flatMap((key) => withContainers(key.replace(/^@/, "")));
+  return anytime.flatMap(({ blackboard = {} }, index) =>
+    Object.keys(blackboard)
+      .filter((key) => !read.includes(key.replace(/^@/, "")))
+      .map((key) => ({
+        path: [...pathOf("anytime"), index, "blackboard", key],
+        problem: `nothing reads the key "${key}", and it has no first value; ${suggest(key, [...keys])}`,
+      })),
+  );
+}
+
 /** The names in rules that could never have a value, so that their rule could never fire. */
 export function strayRuleNames(scenario: Scenario, happened: Happened): Stray[] {
   if (scenario.rules.length === 0) return [];

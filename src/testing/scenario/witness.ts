@@ -23,6 +23,8 @@ export interface Step {
   readonly atMs: number;
   readonly what: string;
   readonly isTraffic: boolean;
+  /** Set for a change of the timeline, which the node need not notice. */
+  readonly timelineIndex?: number;
 }
 
 /** What the nodes of one tree did, by uid. */
@@ -45,6 +47,8 @@ export class Witness {
   startMs: number | undefined;
   /** Of the last run to end. */
   ending: (RuntimeEvent & { readonly kind: "runEnded"; readonly atMs: number }) | undefined;
+  /** Of the first run to end in an exception. */
+  thrown: Witness["ending"];
   onPublish: (topic: string, message: Message) => void = () => {};
   readonly #clock: { readonly nowMs: number };
   readonly #goalIds = new Set<string>();
@@ -77,6 +81,7 @@ export class Witness {
         break;
       case "runEnded":
         this.ending = { ...event, atMs };
+        if (event.outcome === "error") this.#noteException();
         this.noteStep(event.outcome);
         break;
       case "failure":
@@ -113,6 +118,10 @@ export class Witness {
     this.steps.push({ atMs: this.#clock.nowMs, what, isTraffic });
   }
 
+  noteChange(timelineIndex: number): void {
+    this.steps.push({ atMs: this.#clock.nowMs, what: `change ${timelineIndex}`, isTraffic: false, timelineIndex });
+  }
+
   noteTraffic(given: Omit<Traffic, "atMs">): void {
     const atMs = this.#clock.nowMs;
     const what = `${given.kind} ${given.name} ${given.outcome ?? ""}`;
@@ -124,6 +133,12 @@ export class Witness {
     this.revision += 1;
     if (!this.#repeated.has(what)) this.steps.push({ atMs, what, isTraffic: true });
     this.#repeated.add(what);
+  }
+
+  #noteException(): void {
+    this.thrown ??= this.ending;
+    const node = this.#history.nodes.find(({ isCause }) => isCause);
+    if (node) this.#onStanding(node, "running");
   }
 
   #onStanding({ uid, standing, children }: NodeRecord, before: Standing): void {

@@ -54,6 +54,11 @@ interface Trial {
 export function explore(job: Job, { scenario, play, isOutOfTime }: Explorer): JobResult {
   const result: JobResult = { runs: 0, violations: [], reached: new Set(), branches: [], isComplete: true };
 
+  /** The scenario's own changes divide time as a node's steps do. A fault's are what is being moved. */
+  function stepsOf({ witness }: Happened): Step[] {
+    return witness.steps.filter(({ timelineIndex = -1 }) => timelineIndex < (scenario.timeline?.length ?? 0));
+  }
+
   function tryOut(faults: readonly Fault[], counts: boolean): Trial {
     const run = play(withFaults(scenario, faults));
     const violation = violationIn(scenario, run, faults);
@@ -66,7 +71,7 @@ export function explore(job: Job, { scenario, play, isOutOfTime }: Explorer): Jo
     }
     const isViolation = violation !== undefined;
     return {
-      steps: run.witness.steps,
+      steps: stepsOf(run),
       isViolation,
       isCutOff: isViolation || ["running", "paused", "waiting"].includes(run.status.state),
     };
@@ -76,9 +81,7 @@ export function explore(job: Job, { scenario, play, isOutOfTime }: Explorer): Jo
     const parent = play(withFaults(scenario, faults));
     const fromTick = Math.max(0, ...faults.map(({ tick }) => tick));
     // A step between two ticks is first seen by the later one.
-    const stepTicks = new Set(
-      parent.witness.steps.map(({ atMs }) => tickAt(atMs + parent.tickPeriodMs - 1e-3, parent)),
-    );
+    const stepTicks = new Set(stepsOf(parent).map(({ atMs }) => tickAt(atMs + parent.tickPeriodMs - 1e-3, parent)));
 
     function search(series: FaultSeries): void {
       const trials = new Map<number, Trial>();
@@ -132,8 +135,8 @@ export function violationIn(scenario: Scenario, run: Happened, faults: readonly 
   const { broken, hasCrashed, witness } = run;
   const sinceStart = (atMs: number): number => atMs - (witness.startMs ?? 0);
   if (broken) return { rule: scenario.rules.indexOf(broken.rule), atMs: sinceStart(broken.atMs), faults };
-  const hasThrown = hasCrashed || (witness.ending?.outcome === "error" && scenario.expect?.state !== "error");
-  return hasThrown ? { rule: -1, atMs: sinceStart(witness.ending?.atMs ?? 0), faults } : undefined;
+  if (!hasCrashed && !witness.thrown) return undefined;
+  return { rule: -1, atMs: sinceStart((witness.thrown ?? witness.ending)?.atMs ?? 0), faults };
 }
 
 /** Of two that are as early, the one whose faults come latest has the shortest story. */

@@ -1,5 +1,5 @@
 import { show } from "../scenario/match.js";
-import type { Happened } from "../scenario/play-scenario.js";
+import { DEFAULT_RUN_S, type Happened } from "../scenario/play-scenario.js";
 import {
   type Change,
   FAULT_KINDS,
@@ -86,7 +86,10 @@ export function possibleFaults(scenario: Scenario, run: Happened): FaultSeries[]
       ...(later ? [{ at: at + RESUME_AFTER_S, ...later }] : []),
     ];
     series.push({
-      ticks: everyTick,
+      // The next run may also start after this one has ended, with what that has left behind.
+      ticks: change.run
+        ? range(0, tickAt(run.originMs + (scenario.run_for ?? DEFAULT_RUN_S) * 1000, run) - 1)
+        : everyTick,
       isChange: true,
       at: (tick) => ({ tick, key: later ? `${key} ${tick}` : key, text, changes: changes(secondsOf(tick)) }),
     });

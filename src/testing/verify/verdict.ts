@@ -65,7 +65,7 @@ function tellViolation(
 ): Verdict["broken"][number] {
   const { broken, witness, status, originMs, tickPeriodMs } = run;
   const name = scenario.rules[rule]?.name;
-  const { node = "", message = "the node shut down" } = status.reason ?? {};
+  const { node = "", message = "the node shut down" } = witness.thrown?.reason ?? status.reason ?? {};
   const text =
     name === undefined
       ? `an exception${node && ` in ${node}`}: ${message}`
