@@ -37,7 +37,7 @@ export class Slot {
   // What every tick reads comes first, so that it shares a cache line.
   state: NodeState = "IDLE";
   readonly #hooks: Hooks | undefined;
-  /** The node's `onTick`, kept from its first tick until a pause: looking a method up among dozens of classes is slow. */
+  /** The node's `onTick`, kept from its first tick until it is dormant: looking a method up among dozens of classes is slow. */
   #onTick: NodeLogic["onTick"] | undefined;
   /** Set by the node's constructor. */
   node!: TreeNode;
@@ -75,7 +75,7 @@ export class Slot {
     return this.scope.context;
   }
 
-  /** Whether it is RUNNING, and has not been ticked since a pause or a restart. */
+  /** Whether it is RUNNING, and has not been ticked since a pause, a restart or a hold. */
   get isDormant(): boolean {
     return this.state === "RUNNING" && this.#onTick === undefined;
   }
@@ -85,8 +85,9 @@ export class Slot {
     return this.#heldFor !== undefined && this.isDormant && this.#heldFor.some(({ state }) => state === "RUNNING");
   }
 
-  /** Holds a dormant node for as long as that other one runs. */
+  /** Holds a RUNNING node for as long as that other one runs. */
   holdFor(guard: Slot): void {
+    this.#onTick = undefined;
     this.#heldFor = [...(this.#heldFor ?? []).filter(({ state }) => state === "RUNNING"), guard];
   }
 

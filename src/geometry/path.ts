@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { distance, type Point2D, type PoseStamped } from "./pose.js";
+import { pathFromText } from "./pose-port.js";
 
 /** `nav_msgs/Path`. */
 export type Path = { readonly header?: PoseStamped["header"]; readonly poses: readonly PoseStamped[] };
@@ -7,7 +8,12 @@ export type Path = { readonly header?: PoseStamped["header"]; readonly poses: re
 export const EMPTY_PATH: Path = { poses: [] };
 
 /** The schema of a port that takes a path. It never copies one, since paths are long and are compared by identity. */
-export const pathPort = z.custom<Path>(isPath, "expected a nav_msgs/Path").meta({ typeName: "path" });
+export const pathPort = z
+  .preprocess(
+    (raw) => (typeof raw === "string" && pathFromText(raw)) || raw,
+    z.custom<Path>(isPath, "expected a nav_msgs/Path"),
+  )
+  .meta({ typeName: "path" });
 
 export function isPath(value: unknown): value is Path {
   const poses = (value as Partial<Path> | null | undefined)?.poses;

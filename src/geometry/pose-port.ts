@@ -75,12 +75,13 @@ function toWaypoints(raw: unknown): Waypoint[] | string {
   return bad < 0 ? (waypoints as Waypoint[]) : `pose ${bad + 1}: ${waypoints[bad]}; put "|" between poses`;
 }
 
-/** Poses are set apart by `|`, or run together in Nav2's groups of nine. */
+/** Poses are set apart by `|`, or run together in Nav2's groups of nine, which a list's own stamp and frame may precede. */
 function splitPoses(text: string): unknown[] {
   return text
     .split("|")
     .filter((part) => part.trim() !== "")
     .map(splitFields)
+    .map((fields) => (hasListHeader(fields) ? fields.slice(2) : fields))
     .flatMap((fields) =>
       fields.length % NAV2_FIELDS === 0
         ? Array.from({ length: fields.length / NAV2_FIELDS }, (_, i) =>
@@ -88,6 +89,23 @@ function splitPoses(text: string): unknown[] {
           )
         : [fields],
     );
+}
+
+function hasListHeader(fields: readonly string[]): boolean {
+  return fields.length > NAV2_FIELDS && fields.length % NAV2_FIELDS === 2;
+}
+
+/** Nav2's text form of a `nav_msgs/Path`: a stamp, a frame, and nine fields for each pose. */
+export function pathFromText(text: string): { header: PoseStamped["header"]; poses: PoseStamped[] } | undefined {
+  const fields = splitFields(text);
+  const waypoints = hasListHeader(fields) && toWaypoints(text);
+  if (!Array.isArray(waypoints)) return undefined;
+  return { header: headerOf(fields), poses: waypoints.map(({ header, pose }) => ({ header, pose })) };
+}
+
+function headerOf([stampNs = "", frame = ""]: readonly string[]): PoseStamped["header"] {
+  const ns = numberFromText(stampNs) ?? 0;
+  return { stamp: { sec: Math.floor(ns / 1e9), nanosec: Math.round(ns % 1e9) }, frame_id: frame.trim() };
 }
 
 function splitFields(text: string): string[] {
@@ -103,14 +121,15 @@ function fromFields(fields: readonly string[]): Waypoint | string {
   if (fields.length !== NAV2_FIELDS || !Number.isNaN(second) || ![first, ...rest].every(Number.isFinite)) return FORMS;
   const [x, y, height, qx, qy, qz, w] = rest;
   return toWaypoint({
-    header: { stamp: { sec: Math.floor(first / 1e9), nanosec: Math.round(first % 1e9) }, frame_id: fields[1]?.trim() },
+    header: headerOf(fields),
     pose: { position: { x, y, z: height }, orientation: { x: qx, y: qy, z: qz, w } },
   });
 }
 
 function fromJson<Value>(text: string, convert: (raw: unknown) => Value | string): Value | string {
   try {
-    return convert(JSON.parse(text.slice("json:".length)));
+    // BehaviorTree.CPP names each object's C++ type in it.
+    return convert(JSON.parse(text.slice("json:".length), (key, value) => (key === "__type" ? undefined : value)));
   } catch (error) {
     return (error as Error).message;
   }

@@ -10,7 +10,7 @@ import { SendError } from "../ros/conform.js";
 import { EndpointError } from "../ros/transport.js";
 import { BoundContext } from "./bound-context.js";
 import { checkSpec, isAsync, LEAF_RULES, NOT_ASYNC } from "./check-spec.js";
-import { holdDormantWork } from "./guarded-work.js";
+import { holdWork } from "./guarded-work.js";
 import type { LeafHost } from "./host.js";
 import { InFlight } from "./in-flight.js";
 import type { Ending, None, Shape, Steps } from "./leaf.js";
@@ -205,7 +205,7 @@ class LeafNode extends TreeNode {
         const started = this.#start();
         if (!isSteps(started)) return started;
         this.#steps = started;
-        if (this.kind === "condition") holdDormantWork(this.slot);
+        if (this.kind === "condition") holdWork(this.slot, "dormant");
       }
       const step = this.#steps.next();
       if (step.done) return step.value;

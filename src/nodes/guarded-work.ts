@@ -7,7 +7,7 @@ export function guardedWork(slot: Slot): Slot | undefined {
   const { parent } = slot;
   if (parent === undefined) return undefined;
   const work = isReactive(parent)
-    ? parent.children.find((child) => child !== slot && child.state === "RUNNING")
+    ? parent.children.findLast((child) => child !== slot && child.state === "RUNNING")
     : undefined;
   return work ?? guardedWork(parent);
 }
@@ -19,13 +19,15 @@ export function mayGuard(slot: Slot): boolean {
 }
 
 /**
- * After a pause a guard has no answer, and its RUNNING would cost the guarded branch its place. So that branch, which
- * has started nothing since, is left as it is for as long as the guard runs.
+ * A guard's RUNNING would cost the guarded branch its place. This leaves that branch as it is, neither ticked nor halted,
+ * for as long as the guard runs. A `dormant` one has started nothing since a pause.
  */
-export function holdDormantWork(guard: Slot): void {
+export function holdWork(guard: Slot, which: "dormant" | "any"): void {
   for (let branch = guard; branch.parent !== undefined; branch = branch.parent) {
     if (!isReactive(branch.parent)) continue;
-    for (const work of branch.parent.children) if (work !== branch && work.isDormant) work.holdFor(guard);
+    for (const work of branch.parent.children) {
+      if (work !== branch && (which === "any" ? work.state === "RUNNING" : work.isDormant)) work.holdFor(guard);
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import type { TickWatcher } from "../engine/node-setup.js";
 import type { Slot } from "../engine/slot.js";
 import { isSameData } from "../engine/values.js";
 import type { BoundContext } from "./bound-context.js";
-import { guardedWork, holdDormantWork, mayGuard } from "./guarded-work.js";
+import { guardedWork, holdWork, mayGuard } from "./guarded-work.js";
 import type { Ending, Shape, Steps, Values } from "./leaf.js";
 import { type ServiceClient, serviceClient } from "./service-client.js";
 
@@ -11,8 +11,8 @@ const MAX_ANSWERS = 100;
 
 interface Question {
   readonly server: string;
-  /** With `isRepeat`, work goes on by the last answer until this one comes. */
-  ask(client: ServiceClient, isRepeat: boolean): Steps;
+  /** With `isWorkRunning`, the guarded work goes on until this answer comes. */
+  ask(client: ServiceClient, isWorkRunning: boolean): Steps;
 }
 
 /** The last answer to one set of inputs. In a loop, a leaf has one for each round. */
@@ -20,6 +20,8 @@ interface Answer<Inputs> {
   inputs: Inputs;
   ending: Ending;
   askedS: number;
+  /** The branch that has run ever since it was given. For any other it is out of date: the tree may have acted on it since. */
+  work: Slot | undefined;
   /** The call that goes on between the leaf's ticks. */
   asking?: Steps | undefined;
   /** In the tick under way, or else in the last. */
@@ -48,39 +50,45 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
   start(): Ending | Steps {
     const inputs = this.#leaf.read();
     const question = this.#prepare(inputs);
-    const last = this.#answerToRepeat(inputs);
+    const isGuard = this.#answers.length > 0 && !this.#slot.context.isCleaningUp;
+    const work = isGuard ? guardedWork(this.#slot) : undefined;
+    const last = work && this.#answerToRepeat(inputs, work);
     if (last) return this.#askAgain(Object.assign(last, { inputs, isUsed: true }), question);
     this.#forget((answer) => isSameData(answer.inputs, inputs));
-    return isQuestion(question) ? this.#await(inputs, question) : this.#keep(inputs, question, this.#leaf.elapsedS);
+    if (!isQuestion(question)) return this.#keep(inputs, question, this.#leaf.elapsedS);
+    // A leaf with no answer at all may be the start of a recovery, which must halt the work at once.
+    holdWork(this.#slot, work ? "any" : "dormant");
+    return this.#await(inputs, question, work !== undefined);
   }
 
   beforeTick(): void {
     const work = guardedWork(this.#slot);
+    if (work?.isDormant) this.#work = undefined;
     // A branch that passed this leaf by has no recent answer from it.
-    if (work !== undefined && work === this.#work) this.#forget(({ isUsed }) => !isUsed);
-    this.#work = work?.isDormant ? undefined : work;
-    for (const answer of this.#answers) answer.isUsed = false;
+    else if (work !== undefined && work === this.#work) this.#forget(({ isUsed }) => !isUsed);
+    else this.#work = work;
+    for (const answer of this.#answers) {
+      const hasLetItStart = answer.isUsed && answer.work === undefined;
+      answer.work = hasLetItStart || answer.work === work ? work : undefined;
+      answer.isUsed = false;
+    }
   }
 
   onTreeEnd(): void {
     this.#forget();
   }
 
-  #answerToRepeat(inputs: Values<Inputs>): Answer<Values<Inputs>> | undefined {
-    const answers = this.#answers;
-    const work = answers.length > 0 && !this.#slot.context.isCleaningUp ? guardedWork(this.#slot) : undefined;
-    if (work === undefined) return undefined;
-    const same = answers.find((answer) => isSameData(answer.inputs, inputs));
-    if (same || work.isDormant) return same;
-    // The inputs have changed, as a path does with each plan. A call that is under way goes on, or none might ever end.
-    const { ending } = answers.at(-1) as Answer<unknown>;
-    return answers.find(({ isUsed }) => !isUsed) ?? this.#add({ inputs, ending, askedS: -Infinity, isUsed: true });
+  #answerToRepeat(inputs: Values<Inputs>, work: Slot): Answer<Values<Inputs>> | undefined {
+    const [only, second] = this.#answers;
+    // Inputs may change as a path does with each plan. A call that is under way then goes on, or none might ever end.
+    const isOnlyQuestion = second === undefined && !only?.isUsed && !work.isDormant;
+    const answer = isOnlyQuestion ? only : this.#answers.find((each) => isSameData(each.inputs, inputs));
+    return answer?.work === work ? answer : undefined;
   }
 
-  *#await(inputs: Values<Inputs>, { server, ask }: Question): Steps {
+  *#await(inputs: Values<Inputs>, { server, ask }: Question, holdsWork: boolean): Steps {
     const askedS = this.#leaf.elapsedS;
-    holdDormantWork(this.#slot);
-    return this.#keep(inputs, yield* ask(serviceClient(this.#leaf, server), false), askedS);
+    return this.#keep(inputs, yield* ask(serviceClient(this.#leaf, server), holdsWork), askedS);
   }
 
   #askAgain(answer: Answer<unknown>, question: Ending | Question): Ending {
@@ -100,13 +108,11 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
   }
 
   #keep(inputs: Values<Inputs>, ending: Ending, askedS: number): Ending {
-    return mayGuard(this.#slot) ? this.#renew(this.#add({ inputs, ending, askedS, isUsed: true }), ending) : ending;
-  }
-
-  #add(answer: Answer<Values<Inputs>>): Answer<Values<Inputs>> {
+    if (!mayGuard(this.#slot)) return ending;
+    const answer = { inputs, ending, askedS, work: guardedWork(this.#slot), isUsed: true };
     if (this.#answers.push(answer) > MAX_ANSWERS) stopAsking(this.#answers.shift() as Answer<unknown>);
     this.#slot.context.watchers.add(this);
-    return answer;
+    return this.#renew(answer, ending);
   }
 
   #renew(answer: Answer<unknown>, ending: Ending): Ending {

@@ -3,7 +3,7 @@ import type { NodeModel } from "../engine/manifest.js";
 import type { Message } from "../ros/message.js";
 import { checkSpec, LEAF_RULES, type SpecRules } from "./check-spec.js";
 import { type LeafBasics, type LeafDefinition, leafDefinition } from "./define-leaf.js";
-import { holdDormantWork } from "./guarded-work.js";
+import { holdWork } from "./guarded-work.js";
 import type { SharedContext, SubscriptionOptions, TopicReader } from "./host.js";
 import type { Ending, None, Shape, Steps, Values } from "./leaf.js";
 import { tooOld } from "./message-age.js";
@@ -119,7 +119,7 @@ export function defineTopicLeaf<
       function* wait(): Steps {
         const inputs = leaf.read();
         const timeoutS = secondsFor(spec.timeoutS ?? Infinity, inputs);
-        if (!fixed && !open(name.of(inputs)).latest) holdDormantWork(leaf.treeNode.slot);
+        if (!fixed && !open(name.of(inputs)).latest) holdWork(leaf.treeNode.slot, "dormant");
         for (; ; yield) {
           const ending = look();
           if (ending === "SUCCESS") return ending;

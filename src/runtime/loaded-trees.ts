@@ -1,3 +1,4 @@
+import { isSameData } from "../engine/values.js";
 import { RecentMap } from "../ros/recent-map.js";
 import type { TreeFiles } from "../xml/tree-files.js";
 import { FailedLoads } from "./failed-loads.js";
@@ -39,8 +40,13 @@ export class LoadedTrees {
     const source = { number: ++this.#count, name, mainTree, knownKeys, texts: new Map(), loadedMs: new Map() };
     const load = (files: TreeFiles): CheckedTree => loadTreeFile(source, { ...this.#options, files });
     const tree = this.#failed.attempt(key, this.#options.link.steadyMs, load);
+    const before = this.#recent.get(key);
     this.#recent.set(key, source);
-    return tree;
+    // The same files open the same topics, whose first messages have had their time.
+    const loadedMs = before && isSameData([...before.texts], [...source.texts]) && before.loadedMs.get(tree.treeId);
+    if (typeof loadedMs !== "number") return tree;
+    source.loadedMs.set(tree.treeId, loadedMs);
+    return Object.assign(tree, { loadedMs });
   }
 
   refer({ source, treeId }: CheckedTree): SavedTree {

@@ -219,6 +219,19 @@ describe("a guard stops the work", () => {
     }));
 });
 
+it.each(["Fallback", "ReactiveFallback"])("a guard in a %s is asked afresh once its remedy has run", (fallback) =>
+  expectToPass({
+    tree: `<ReactiveSequence><${fallback}><Ask/><Dock/></${fallback}><Work/></ReactiveSequence>`,
+    services: { ask: { delay: 0.05, response: { success: false } } },
+    actions: { dock: { duration: 2 }, work: { duration: 5 } },
+    timeline: [2.05, 4, 6.05].map((at) => ({
+      at,
+      services: { ask: { delay: 0.05, response: { success: at !== 4 } } },
+    })),
+    expect: { state: "succeeded", goals: { dock: 2 }, outcomes: { work: ["canceled", "succeeded"] } },
+  }),
+);
+
 it("a queue fills before its leaf's first tick, and after a restart, where a key names its topic", () => {
   const job = (at) => ({ at, topics: { jobs: { rate: 0, message: { data: "a" } } } });
   return expectToPass(

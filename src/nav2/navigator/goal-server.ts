@@ -1,3 +1,4 @@
+import { isSameData } from "../../engine/values.js";
 import { EMPTY_PATH } from "../../geometry/path.js";
 import type { Message } from "../../ros/message.js";
 import type { GoalId, RosEvent } from "../../ros/transport.js";
@@ -132,22 +133,28 @@ export class GoalServer implements Part {
   /** Gives the reason if it refuses the goal, which then disturbs nothing. */
   #take(action: NavigateAction, goalId: GoalId, goal: Message): Refusal | undefined {
     const { runs } = this.#core;
-    const old = this.#current;
+    const other = this.#current?.action === action ? undefined : this.#current;
+    const old = other ? undefined : this.#current;
     const name = action.treeOf(goal);
-    if (old && old.action !== action) return busy(`on ${old.action.name}`);
+    if (other && !this.#settings.allow_navigator_preemption) return busy(`on ${other.action.name}`);
     if (old && old.tree.name !== name) return busy(`with the tree ${old.tree.name}`);
     const tree = old?.tree ?? this.#load(action, name);
     if ("code" in tree) return tree;
     const poses = action.place(goal);
     if ("code" in poses) return poses;
-    const zeroed = [RECOVERIES_KEY, ...this.#settings.error_code_names].map((key) => [key, 0] as const);
+    // A running tree may be recovering from what its error codes say.
+    const zeroed = [RECOVERIES_KEY, ...(old ? [] : this.#settings.error_code_names)].map((key) => [key, 0] as const);
     const next = { goalId, action, tree, feedback: new Feedback(this.#core, this.#settings, action) };
     if (old) {
       const message = "A newer goal replaced it.";
       this.#results.send({ goalId: old.goalId, type: action.type, status: "aborted", code: 0, message });
       this.#core.emit({ kind: "runTakenOver", id: goalId });
-      this.#current = { ...next, preemption: new PreemptionTracker(tree, action.goalKey) };
+      const isSame = poses.some(
+        ([key, value]) => key === action.goalKey && isSameData(value, runs.blackboard.get(key)),
+      );
+      this.#current = { ...next, preemption: isSame ? old.preemption : new PreemptionTracker(tree, action.goalKey) };
     } else {
+      if (other) runs.stop("PREEMPTED", `A goal on ${action.name} took over.`);
       this.#start(next);
     }
     runs.write([...zeroed, ...poses]);

@@ -19,6 +19,7 @@ export const navigatorSettingsSchema = z.object({
   navigators: z.array(z.enum(NAVIGATORS)).min(1, "expected one of Nav2's own two navigators"),
   default_nav_through_poses_bt_xml: z.string(),
   always_reload_bt_xml: z.boolean().default(false),
+  allow_navigator_preemption: z.boolean().default(false),
   error_code_names: names.optional(),
   goal_blackboard_id: key.default("goal"),
   goals_blackboard_id: key.default("goals"),

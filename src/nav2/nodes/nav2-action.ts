@@ -1,5 +1,6 @@
 import {
   defineActionLeaf,
+  type Ending,
   type FailureReason,
   type GoalEnd,
   type LeafDefinition,
@@ -41,6 +42,14 @@ interface Nav2ActionSpec<Inputs extends Shape> {
   onEnd?(result: Message | undefined, answer: Message | undefined): Message;
 }
 
+interface Conclusion {
+  readonly ending: Ending;
+  readonly outputs: Message;
+}
+
+/** Each leaf's last. It is no `memory`, which would put a second copy of the path in every save. */
+const conclusions = new WeakMap<NodeContext, Conclusion>();
+
 const errorPorts = {
   error_code_id: z.int().describe("The server's error code, or 0"),
   error_msg: z.string().describe("Why it failed, or empty"),
@@ -60,6 +69,18 @@ export function defineNav2Action<Inputs extends Shape>(spec: Nav2ActionSpec<Inpu
     return ending === "SUCCESS" ? 0 : clientErrorCode(leaf, ending.code, timeoutCode);
   }
 
+  function conclude(end: GoalEnd | undefined, leaf: NodeContext): Conclusion {
+    const outputs = spec.onEnd?.(end?.status === "succeeded" ? end.result : undefined, end?.result);
+    // As in Nav2, a goal that the tree's own Cancel node ends is a success. One that a stranger cancels is not.
+    if (end === undefined || end.ending === "SUCCESS" || (end.status === "failed" && end.ending.code === "CANCELED")) {
+      return { ending: "SUCCESS", outputs: { ...outputs, error_code_id: 0, error_msg: "" } };
+    }
+    return {
+      ending: end.status === "aborted" && spec.succeedsOnAbort?.(own(leaf.read())) ? "SUCCESS" : end.ending,
+      outputs: { ...outputs, error_code_id: errorCodeOf(end, leaf), error_msg: end.ending.message },
+    };
+  }
+
   return defineActionLeaf<Shape, Shape>({
     id: spec.id,
     description: spec.description,
@@ -67,10 +88,13 @@ export function defineNav2Action<Inputs extends Shape>(spec: Nav2ActionSpec<Inpu
     server,
     resource,
     repeatable: spec.repeatable,
+    rerun: true,
     inputs: { ...spec.inputs, server_timeout: acceptTimeoutPort, ...counted },
     outputs: { ...spec.outputs, ...errorPorts, ...counted },
     acceptTimeoutS: ({ server_timeout = 0 }) => Number(server_timeout) / 1000,
     onStart(inputs, leaf) {
+      if (leaf.state === "SUCCESS" || leaf.state === "FAILURE") return concludeAgain(leaf);
+      conclusions.delete(leaf);
       const missing = spec.needs?.(own(inputs)).find((port) => inputs[port] === undefined);
       if (missing) return noValue(missing);
       if (spec.isRecovery?.(own(inputs)) && !leaf.isResumed) countRecovery(inputs, leaf);
@@ -81,20 +105,21 @@ export function defineNav2Action<Inputs extends Shape>(spec: Nav2ActionSpec<Inpu
     onFeedback: spec.onFeedback,
     succeedIf: () => true,
     onEnd(end, leaf) {
-      leaf.write(spec.onEnd?.(end?.status === "succeeded" ? end.result : undefined, end?.result) ?? {});
-      // As in Nav2, a goal that the tree's own Cancel node ends is a success. One that a stranger cancels is not.
-      if (
-        end === undefined ||
-        end.ending === "SUCCESS" ||
-        (end.status === "failed" && end.ending.code === "CANCELED")
-      ) {
-        leaf.write({ error_code_id: 0, error_msg: "" });
-        return "SUCCESS";
-      }
-      leaf.write({ error_code_id: errorCodeOf(end, leaf), error_msg: end.ending.message });
-      return end.status === "aborted" && spec.succeedsOnAbort?.(own(leaf.read())) ? "SUCCESS" : end.ending;
+      const conclusion = conclude(end, leaf);
+      conclusions.set(leaf, conclusion);
+      leaf.write(conclusion.outputs);
+      return conclusion.ending;
     },
   });
+}
+
+/** Ticked again before a reset, as under a PipelineSequence, Nav2's leaf sends nothing and writes its outputs again. */
+function concludeAgain(leaf: NodeContext): Ending {
+  const ending = leaf.state === "SUCCESS" ? "SUCCESS" : { code: "FAILED", message: "It has failed before." };
+  const last = conclusions.get(leaf) ?? { ending, outputs: {} };
+  leaf.write(last.outputs);
+  leaf.wakeAt(Infinity);
+  return last.ending;
 }
 
 function noValue(port: string): FailureReason {

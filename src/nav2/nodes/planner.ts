@@ -46,13 +46,19 @@ export const plannerNodes = [
     description: "Asks Nav2's planner for a path through a list of poses.",
     action: { type: COMPUTE_PATH_THROUGH_POSES, server: "compute_path_through_poses", timeoutCode: 307 },
     inputs: { goals: posesPort.describe("The poses to plan through"), ...plannerPorts },
-    outputs: { path, last_reached_index: z.int().describe("The last pose that the plan reaches (from Lyrical on)") },
+    outputs: {
+      path,
+      last_reached_index: z.int().describe("The last pose that the plan reaches, or -1 (from Lyrical on)"),
+    },
     toGoal: ({ goals, start, planner_id }, leaf) => ({
       goals: poseList(leaf, COMPUTE_PATH_THROUGH_POSES, "goals", allStamped(goals, leaf)),
       ...startingAt(stamped(start, leaf)),
       planner_id,
     }),
-    onEnd: (result) => ({ path: result?.path ?? EMPTY_PATH, last_reached_index: result?.last_reached_index }),
+    onEnd: (result) => ({
+      path: result?.path ?? EMPTY_PATH,
+      last_reached_index: result ? result.last_reached_index : -1,
+    }),
   }),
   defineNav2Action({
     id: "SmoothPath",
