@@ -17,6 +17,8 @@ export interface NodeModel {
   readonly readsTopic?: boolean;
   /** Set on a leaf that sends a goal, which it cannot do during a halt. */
   readonly sendsGoal?: boolean;
+  /** Set on a leaf whose whole work is one call, so that it can guard a branch as a condition does. */
+  readonly callsOnce?: true;
   /** Blackboard keys that the node reads without a port. */
   readonly impliedReads?: readonly string[];
   /** What `check` says wherever the node is used. */

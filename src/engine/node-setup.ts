@@ -28,8 +28,8 @@ export interface TreeContext {
 /** For a node whose work goes on while it is not RUNNING. */
 export interface TickWatcher {
   beforeTick(): void;
-  /** The tree has finished, or has been halted. */
-  onTreeEnd(): void;
+  /** The tree has finished, or has been halted or paused. */
+  onTicksEnd(): void;
 }
 
 /** What the nodes of the main tree, or of one instance of a subtree, share. */

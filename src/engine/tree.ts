@@ -49,8 +49,13 @@ export class Tree {
         errors.push(error);
       }
     }
-    this.#endWatchers();
+    this.endWatchers();
     if (errors.length > 0) throw errors[0];
+  }
+
+  /** Ends the work that nodes keep up between their ticks. */
+  endWatchers(): void {
+    for (const watcher of this.#context.watchers) watcher.onTicksEnd();
   }
 
   /** Calls `observer` at every change of any node's state, for the life of the tree. */
@@ -90,12 +95,8 @@ export class Tree {
     }
     if (isFinished(result)) slot.reset();
     else if (context.wakeUp) context.clock.wakeAt(context.clock.nowMs);
-    if (result !== "RUNNING" && context.watchers.size > 0) this.#endWatchers();
+    if (result !== "RUNNING" && context.watchers.size > 0) this.endWatchers();
     return result;
-  }
-
-  #endWatchers(): void {
-    for (const watcher of this.#context.watchers) watcher.onTreeEnd();
   }
 }
 

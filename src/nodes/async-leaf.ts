@@ -39,6 +39,7 @@ export function defineAsyncLeaf<Inputs extends Shape = None, Outputs extends Sha
   const outputs = z.strictObject({ ...spec.outputs }).partial();
   const definition = leafDefinition<Inputs, Outputs, None>({
     ...spec,
+    callsOnce: true,
     create(leaf) {
       const server = leaf.service(asyncServiceType(spec.id), spec.id.replace(/\W/g, "_")).name;
 

@@ -10,7 +10,7 @@ import { SendError } from "../ros/conform.js";
 import { EndpointError } from "../ros/transport.js";
 import { BoundContext } from "./bound-context.js";
 import { checkSpec, isAsync, LEAF_RULES, NOT_ASYNC } from "./check-spec.js";
-import { holdWork } from "./guarded-work.js";
+import { holdWork, questionAround } from "./guarded-work.js";
 import type { LeafHost } from "./host.js";
 import { InFlight } from "./in-flight.js";
 import type { Ending, None, Shape, Steps } from "./leaf.js";
@@ -57,13 +57,13 @@ export function defineLeaf<Inputs extends Shape = None, Outputs extends Shape = 
 /** What the `define...Leaf` functions share, once each has checked its own spec. */
 export function leafDefinition<Inputs extends Shape, Outputs extends Shape, Memory extends object>(
   spec: LeafSpec<Inputs, Outputs, Memory, BoundContext<Inputs, Outputs, Memory>> &
-    Pick<NodeModel, "aliases" | "meantAsEvent" | "isEvent">,
+    Pick<NodeModel, "aliases" | "meantAsEvent" | "isEvent" | "callsOnce">,
 ): LeafDefinition {
-  const { kind = "action", repeatable, readsTopic, meantAsEvent, isEvent, aliases } = spec;
+  const { kind = "action", repeatable, readsTopic, meantAsEvent, isEvent, callsOnce, aliases } = spec;
   const definedAt = pluginLine();
   return {
     ...modelOf({ ...spec, outputs: { ...spec.outputs, error: ERROR_PORT } }, kind),
-    ...{ repeatable, readsTopic, meantAsEvent, isEvent, aliases },
+    ...{ repeatable, readsTopic, meantAsEvent, isEvent, callsOnce, aliases },
     create: (setup, host) => new LeafNode(setup, host, spec as AnyLeafSpec, definedAt),
   };
 }
@@ -88,7 +88,10 @@ class LeafNode extends TreeNode {
   constructor(setup: NodeSetup, host: LeafHost, spec: AnyLeafSpec, definedAt: string | undefined) {
     super(setup);
     this.memory = copyData(spec.memory ?? {});
-    this.slot.isStateful = setup.model.kind === "action" && !spec.rerun;
+    // WhileDoElse never resets its condition, whose first answer would then hold for ever.
+    const above = this.slot.parent?.spec;
+    const isCondition = setup.model.callsOnce && above?.id === "WhileDoElse" && above.children[0] === this.spec;
+    this.slot.isStateful = setup.model.kind === "action" && !spec.rerun && !isCondition;
     this.#definedAt = definedAt;
     this.#context = new BoundContext(this, host);
     this.#start = buildWithPluginLine(() => spec.create(this.#context), definedAt);
@@ -101,8 +104,8 @@ class LeafNode extends TreeNode {
     if (this.#steps === undefined) return;
     this.#context.pause();
     this.#inFlight ??= new InFlight(this.#context.tickets, this.#context.calls);
-    // A condition is asked afresh, and a request that has not left is simply made again.
-    if (this.kind === "condition" || this.#inFlight.hasUnsentCall) this.#suspend();
+    // A condition or a guard is asked afresh, and a request that has not left is simply made again.
+    if (this.kind === "condition" || questionAround(this.slot) || this.#inFlight.hasUnsentCall) this.#suspend();
     // Should the process end before the answer comes, the next one must not send that request again.
     else if (this.#inFlight.awaitsCall) this.endedInPause = interrupted();
   }
@@ -122,6 +125,7 @@ class LeafNode extends TreeNode {
   }
 
   override onResume(): void {
+    if (this.state === "RUNNING") questionAround(this.slot)?.halt();
     if (this.#inFlight?.awaitsCall) {
       // It goes on waiting for that answer, with the time that it had left.
       this.#inFlight = undefined;

@@ -2,7 +2,7 @@ import type { TickWatcher } from "../engine/node-setup.js";
 import type { Slot } from "../engine/slot.js";
 import { isSameData } from "../engine/values.js";
 import type { BoundContext } from "./bound-context.js";
-import { guardedWork, holdWork, mayGuard } from "./guarded-work.js";
+import { guardedWork, holdWork, isLeftAlone, mayGuard } from "./guarded-work.js";
 import type { Ending, Shape, Steps, Values } from "./leaf.js";
 import { type ServiceClient, serviceClient } from "./service-client.js";
 
@@ -17,7 +17,7 @@ interface Question {
 
 /** The last answer to one set of inputs. In a loop, a leaf has one for each round. */
 interface Answer<Inputs> {
-  inputs: Inputs;
+  inputs: Inputs | undefined;
   ending: Ending;
   askedS: number;
   /** The branch that has run ever since it was given. For any other it is out of date: the tree may have acted on it since. */
@@ -39,22 +39,26 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
   readonly #prepare: (inputs: Values<Inputs>) => Ending | Question;
   #answers: Answer<Values<Inputs>>[] = [];
   #work: Slot | undefined;
+  /** Set once it has had two sets of inputs in one tick. Until then, new inputs only replace the old, as a new path does. */
+  #isInLoop = false;
 
   constructor(leaf: BoundContext<Inputs>, prepare: (inputs: Values<Inputs>) => Ending | Question) {
     this.#leaf = leaf;
     this.#slot = leaf.treeNode.slot;
     this.#prepare = prepare;
-    leaf.onResume(() => this.#forget());
+    leaf.onResume(() => this.#expectToGuard());
   }
 
   start(): Ending | Steps {
     const inputs = this.#leaf.read();
     const question = this.#prepare(inputs);
+    this.#isInLoop ||= this.#answers.some((answer) => answer.isUsed && !isSameData(answer.inputs, inputs));
+    const isThisQuestion = (answer: Answer<unknown>): boolean => !this.#isInLoop || isSameData(answer.inputs, inputs);
     const isGuard = this.#answers.length > 0 && !this.#slot.context.isCleaningUp;
     const work = isGuard ? guardedWork(this.#slot) : undefined;
-    const last = work && this.#answerToRepeat(inputs, work);
+    const last = work && this.#answers.find((answer) => answer.work === work && isThisQuestion(answer));
     if (last) return this.#askAgain(Object.assign(last, { inputs, isUsed: true }), question);
-    this.#forget((answer) => isSameData(answer.inputs, inputs));
+    this.#forget(isThisQuestion);
     if (!isQuestion(question)) return this.#keep(inputs, question, this.#leaf.elapsedS);
     // A leaf with no answer at all may be the start of a recovery, which must halt the work at once.
     holdWork(this.#slot, work ? "any" : "dormant");
@@ -63,7 +67,7 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
 
   beforeTick(): void {
     const work = guardedWork(this.#slot);
-    if (work?.isDormant) this.#work = undefined;
+    if (work && isLeftAlone(work)) this.#work = undefined;
     // A branch that passed this leaf by has no recent answer from it.
     else if (work !== undefined && work === this.#work) this.#forget(({ isUsed }) => !isUsed);
     else this.#work = work;
@@ -74,16 +78,15 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
     }
   }
 
-  onTreeEnd(): void {
+  onTicksEnd(): void {
     this.#forget();
   }
 
-  #answerToRepeat(inputs: Values<Inputs>, work: Slot): Answer<Values<Inputs>> | undefined {
-    const [only, second] = this.#answers;
-    // Inputs may change as a path does with each plan. A call that is under way then goes on, or none might ever end.
-    const isOnlyQuestion = second === undefined && !only?.isUsed && !work.isDormant;
-    const answer = isOnlyQuestion ? only : this.#answers.find((each) => isSameData(each.inputs, inputs));
-    return answer?.work === work ? answer : undefined;
+  /** Nothing says whether it was a guard before the pause. It counts as one, out of date, until the work passes it by. */
+  #expectToGuard(): void {
+    if (!mayGuard(this.#slot)) return;
+    this.#answers = [{ inputs: undefined, ending: "SUCCESS", askedS: -Infinity, work: undefined, isUsed: false }];
+    this.#slot.context.watchers.add(this);
   }
 
   *#await(inputs: Values<Inputs>, { server, ask }: Question, holdsWork: boolean): Steps {

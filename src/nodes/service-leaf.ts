@@ -69,6 +69,7 @@ export function defineServiceLeaf<
   return leafDefinition({
     ...spec,
     ...name.ports,
+    callsOnce: true,
     create(leaf) {
       const fixedName = name.fixed(leaf) ?? spec.server;
       if (fixedName !== undefined) leaf.service(service.type, fixedName);

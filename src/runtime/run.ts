@@ -101,6 +101,7 @@ export class Run {
   /** Tells the running nodes that ticks stop here. Like the next two, it gives an ending if a node throws. */
   pause(): RunEnding | undefined {
     this.#failures.tellUpdates();
+    this.tree.endWatchers();
     this.#awaited = [...this.#running.keys()];
     return this.#tellAwaited((node) => node.slot.pause());
   }

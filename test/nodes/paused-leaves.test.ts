@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { test } from "../../src/cli/commands/test.js";
 import { printed, scenarioFolder } from "../testing/support.js";
@@ -10,6 +11,7 @@ writeFileSync(
   `Work: { kind: action, type: a/action/W, name: work, inputs: { n: n }, ports: { n: 1 } }
 Dock: { kind: action, type: a/action/W, name: dock }
 Pour: { kind: action, type: a/action/W, name: pour, repeatable: false }
+Say: { kind: publish, type: a/msg/S, name: speech }
 Ask: { kind: service, type: a/srv/A, name: ask }
 Pay: { kind: service, type: a/srv/A, name: pay, repeatable: false }
 IsOk: { kind: topic, type: a/msg/B, name: ok, outputs: { ok: data }, succeed_if: ok }
@@ -142,6 +144,68 @@ describe.each(BREAKS)("after a %s", (how) => {
     ));
 });
 
+describe("random guards, paused and restarted at random moments,", () => {
+  const { guard } = fc.letrec((tie) => ({
+    guard: fc.oneof(
+      { maxDepth: 2 },
+      fc.constantFrom(
+        "<Ask/>",
+        "<IsFree/>",
+        '<IsOk topic_name="{topic}"/>',
+        '<Sequence><Script code="n += 1"/><Ask timeout="{n}"/></Sequence>',
+        '<ForEach items="ask;door" item="{name}"><Ask server_name="{name}"/></ForEach>',
+      ),
+      fc
+        .tuple(fc.constantFrom("Sequence", "ReactiveSequence", "Parallel"), tie("guard"), tie("guard"))
+        .map(([id, first, second]) => `<${id}>${first}${second}</${id}>`),
+    ),
+  }));
+  const tree = fc.tuple(guard, guard, fc.boolean()).map(([outer, inner, isWhile]) => {
+    const work = `<ReactiveSequence>${inner}<Sequence><Say/><ForceSuccess><Pour/></ForceSuccess><Work/></Sequence></ReactiveSequence>`;
+    return isWhile
+      ? `<WhileDoElse>${outer}${work}<AlwaysFailure/></WhileDoElse>`
+      : `<ReactiveSequence>${outer}${work}</ReactiveSequence>`;
+  });
+  const breaks = fc.array(fc.tuple(fc.constantFrom(...BREAKS), fc.constantFrom(0.05, 0.15, 0.35, 0.9, 1.7)), {
+    minLength: 1,
+    maxLength: 4,
+  });
+
+  it("never cost their branch its place", () => {
+    const tests = fc.sample(fc.tuple(tree, breaks), { seed: 12, numRuns: 100 }).map(([tree, breaks]) => {
+      let at = 0;
+      const timeline = breaks.flatMap(([how, afterS]) => {
+        at += afterS + 1;
+        return [
+          { at: at - 1, [how]: true },
+          { at, resume: true },
+        ];
+      });
+      return { tree, timeline };
+    });
+    return expectToPass(
+      {
+        blackboard: { topic: "fine", n: 5 },
+        topics: { fine: { message: { data: true } } },
+        services: { ask: { delay: 0.1 }, door: { delay: 0.2 }, IsFree: { delay: 0.3 } },
+        actions: { pour: { duration: 1 }, work: { duration: 8 } },
+        expect: { state: "succeeded", published: { speech: 1 }, goals: { pour: { min: 0, max: 1 } } },
+      },
+      tests,
+    );
+  });
+});
+
+it.each(["<ReactiveSequence>", "<WhileDoElse>"])("a guard of a %s that a pause cut off is asked afresh", (parent) =>
+  expectToPass({
+    tree: `${parent}<Ask/><Work/>${parent.replace("<", "</")}`,
+    services: { ask: { delay: 0.4 } },
+    actions: { work: {} },
+    timeline: [...breakAt(0.1, "pause"), { at: 5, services: { ask: { response: { success: false } } } }],
+    expect: { reason: "CONDITION_FALSE", goals: { work: 0 } },
+  }),
+);
+
 describe("a plugin of several steps", () => {
   it.each([
     { tree: "<Dose/>", paused: { calls: { ask: 1 } }, resumed: { calls: { ask: 3 } } },
@@ -207,6 +271,15 @@ describe("a guard stops the work", () => {
       services: { ask: { delay: 0.1 } },
       actions: { work: { duration: 20 } },
       timeline: [{ at: 2, services: { ask: { delay: 0.1, response: { success: false } } } }],
+      expect: { reason: "CONDITION_FALSE", outcomes: { work: ["canceled"] } },
+    }));
+
+  it("as the condition of a WhileDoElse, which never resets it", () =>
+    expectToPass({
+      tree: "<WhileDoElse><Ask/><Work/></WhileDoElse>",
+      services: { ask: { delay: 0.05 } },
+      actions: { work: { duration: 20 } },
+      timeline: [{ at: 2, services: { ask: { response: { success: false } } } }],
       expect: { reason: "CONDITION_FALSE", outcomes: { work: ["canceled"] } },
     }));
 

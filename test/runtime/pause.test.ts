@@ -250,6 +250,17 @@ describe("state_file", () => {
     expect(position()).toBe(2);
   });
 
+  it("lets no call of a guard that waited for the disk leave during a pause", () => {
+    const { graph, work, boot } = robot({}, 700);
+    const requests = answering(graph, 10);
+    const node = boot("<ReactiveSequence><Ask/><Work/></ReactiveSequence>");
+    node.until(() => requests.length === 1);
+    graph.advance(300);
+    node.call("pause");
+    graph.advance(3000);
+    expect([requests.length, work.seen]).toEqual([1, []]);
+  });
+
   it.each(["Pay", "Pour"])("holds %s back while a twin keeps it from saving, and until it has saved", (leaf) => {
     const { graph, disk, work, boot } = robot({}, 700);
     const requests = answering(graph, 100);

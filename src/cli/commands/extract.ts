@@ -44,6 +44,12 @@ export async function extract(place: string, options: ExtractOptions): Promise<n
   const { chosen } = await chooseRun(await findRecordings([place]), options);
   const [{ file, header }] = chosen.recording;
   const { id } = chosen.run;
+  if (chosen.run.isRestored) {
+    throw new UserError(
+      `run ${id} cannot be extracted: it was taken up from state_file, and a scenario starts a run at its beginning. ` +
+        "To extract what came before the restart, name the recording of the earlier process",
+    );
+  }
   const run = new RecordedRun({ id, startStamp: chosen.asked.stamp }, readPose);
   const notes: string[] = [];
   let replayed: { runtime: Runtime; parameters: NodeParameters; files: TreeFiles } | undefined;

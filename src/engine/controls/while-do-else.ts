@@ -7,8 +7,11 @@ class WhileDoElse extends ControlNode {
     this.requireChildCount();
     this.slot.setState("RUNNING");
     const answer = this.tickUnskippable(this.childAt(0));
-    if (answer === "RUNNING") return answer;
     const { children } = this.slot;
+    if (answer === "RUNNING") {
+      for (const branch of children.slice(1)) if (branch.state === "RUNNING") branch.holdFor(this.childAt(0));
+      return answer;
+    }
     children[answer === "SUCCESS" ? 2 : 1]?.reset();
     const result = children[answer === "SUCCESS" ? 1 : 2]?.tick() ?? "FAILURE";
     return result === "RUNNING" ? result : this.finish(result);

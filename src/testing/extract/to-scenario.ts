@@ -45,7 +45,12 @@ export function toScenario(run: RecordedRun, tickS: number, namespace: string, n
   const opened = (kind: Endpoint["kind"]): string[] =>
     run.tree?.needs.endpoints.filter((each) => each.kind === kind).map(({ name }) => name) ?? [];
   const timeline: TimedChange[] = [];
-  const later = (atS: number, change: Change): void => void timeline.push({ at: span(atS - startS), ...change });
+  /** A pause acts at once, so it must follow the tick of its time. */
+  const later = (atS: number, change: Change): void =>
+    void timeline.push({
+      at: rounded(span(atS - startS) + (change.pause || change.resume ? tickS / 2 : 0)),
+      ...change,
+    });
 
   function goalScript({ sentS, reply, end, cancelS, isRefused, feedbacks, result = {} }: RecordedGoal): GoalScript {
     const waitedS = reply ? reply.atS - sentS : end ? 0 : Infinity;
