@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>bt_bridge</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A behavior-tree executive that runs BehaviorTree.CPP XML and never loses track of a goal.</description>
   <maintainer email="maintainers@example.org">bt_bridge maintainers</maintainer>
   <license>Apache-2.0</license>

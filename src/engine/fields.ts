@@ -84,6 +84,7 @@ export function describeMissingField(name: string, container: unknown, step: unk
   if (typeof container !== "object" || container === null)
     return `${name} is ${showValue(container)}, which has no ${wanted}`;
   if (isList(container)) return `${name} has no ${wanted}: it is a list of ${container.length}, counted from 0`;
+  if (fieldOf(container, step) === null) return `the ${wanted} of ${name} is null, which counts as no value`;
   const fields = Object.keys(container).filter((field) => fieldOf(container, field) !== null);
   const more = fields.length > FIELDS_SHOWN ? ` and ${fields.length - FIELDS_SHOWN} more` : "";
   return `${name} has no ${wanted}: it has ${fields.slice(0, FIELDS_SHOWN).join(", ") || "none"}${more}`;

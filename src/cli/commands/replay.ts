@@ -26,7 +26,9 @@ export async function replay(place: string, options: ReplayOptions = {}): Promis
       (await startReplay({ file, header, ...from, observers: [observer], notes }, options)).runtime,
   });
   if (result.difference && header.version !== VERSION) {
-    notes.push(`It was recorded by bt-bridge ${header.version}, and this is ${VERSION}.`);
+    notes.push(
+      `It was recorded by bt-bridge ${header.version}, and this is ${VERSION}. See "Upgrading" in docs/install.md.`,
+    );
   }
   if (result.difference && result.startedAt.length > 0 && options.plugin?.length) {
     notes.push("A plugin's shared state is empty at a checkpoint, unless it calls checkpoint().");

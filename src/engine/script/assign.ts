@@ -1,7 +1,7 @@
 import type { Entry } from "../blackboard.js";
 import { TickError } from "../tick-error.js";
 import { asPlainNumber, showValue } from "../values.js";
-import { type Enums, toNumber } from "./operators.js";
+import { asScriptValue, type Enums, toNumber } from "./operators.js";
 
 /**
  * Writes to an entry that has a value, keeping its kind: an integer refuses a fraction, and text refuses a number.
@@ -15,12 +15,12 @@ export function overwrite(entry: Entry, key: string, value: unknown, enums: Enum
     return value;
   }
   convertAndWrite(entry, key, value, enums);
-  return asPlainNumber(entry.value);
+  return asScriptValue(entry.value);
 }
 
 function convertAndWrite(entry: Entry, key: string, value: unknown, enums: Enums): void {
   const held = entry.value;
-  if (typeof asPlainNumber(held) === "number") {
+  if (typeof asPlainNumber(held) === "number" && typeof value !== "bigint") {
     const number = toNumber(value, enums);
     if (!entry.isReal && !Number.isInteger(number)) {
       throw new TickError(`"${key}" holds an integer and cannot take ${number}. Start it as a real, such as 1.0`);

@@ -2,10 +2,9 @@ import { type Blackboard, Entry } from "../blackboard.js";
 import { missingField } from "../field-entry.js";
 import { asData, describeMissingField, fieldOf } from "../fields.js";
 import { NoValueError, TickError } from "../tick-error.js";
-import { asPlainNumber } from "../values.js";
 import { overwrite } from "./assign.js";
 import type { ScriptFunctions } from "./functions.js";
-import { applyBinary, applyPrefix, compare, type Enums, isTrue } from "./operators.js";
+import { applyBinary, applyPrefix, asScriptValue, compare, type Enums, isTrue } from "./operators.js";
 import { type Expression, parseScript } from "./parse.js";
 
 export { isTrue } from "./operators.js";
@@ -120,13 +119,13 @@ function compileField({ container, step, text }: Of<"field">, scope: Scope): Com
     const [data, name] = [asData(evaluate(whole)), evaluate(part)];
     const value = fieldOf(data, name) ?? undefined;
     if (value === undefined) throw new TickError(describeMissingField(text, data, name));
-    return asPlainNumber(value);
+    return asScriptValue(value);
   });
 }
 
 function read(entry: Entry, key: string): unknown {
   const { value } = entry;
-  if (value !== undefined) return asPlainNumber(value);
+  if (value !== undefined) return asScriptValue(value);
   const missing = missingField(entry);
   if (missing !== undefined) throw new TickError(missing);
   throw new NoValueError(`the script reads "${key}", which has no value. Write it first, or quote it if it is text`);

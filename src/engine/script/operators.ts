@@ -1,11 +1,16 @@
 import { TickError } from "../tick-error.js";
-import { flagFromText, nearlyEqual, numberFromText, showValue } from "../values.js";
+import { asPlainNumber, flagFromText, nearlyEqual, numberFromText, showValue } from "../values.js";
 
 /** Names that scripts read as numbers. */
 export type Enums = ReadonlyMap<string, number>;
 
 /** The operators that read text as the number or flag that it spells. With `+`, joining could be meant. */
 const READ_TEXT = new Set(["!", "-", "*", "/", "&&", "||"]);
+
+/** An integer that a number would round, such as an order's ID, stays whole until something calculates with it. */
+export function asScriptValue(value: unknown): unknown {
+  return typeof value === "bigint" && !Number.isSafeInteger(Number(value)) ? value : asPlainNumber(value);
+}
 
 /** The truth of a script's value. Zero is false; text must spell a flag or a number, or this throws a TickError. */
 export function isTrue(value: unknown): boolean {
@@ -17,14 +22,15 @@ export function isTrue(value: unknown): boolean {
 
 /** A number, or the one that text spells. A flag is 1 or 0. */
 function spelledNumber(value: unknown): number | undefined {
-  if (typeof value !== "string") return typeof value === "number" ? value : undefined;
+  if (typeof value !== "string")
+    return typeof value === "number" || typeof value === "bigint" ? Number(value) : undefined;
   const meaning = flagFromText(value) ?? numberFromText(value);
   return meaning === undefined ? undefined : Number(meaning);
 }
 
 /** Reads text that stands where a number is wanted. */
 export function toNumber(value: unknown, enums: Enums): number {
-  if (typeof value === "number") return value;
+  if (typeof value === "number" || typeof value === "bigint") return Number(value);
   if (value === "true" || value === "false") return Number(value === "true");
   const number = typeof value === "string" ? (enums.get(value) ?? numberFromText(value)) : undefined;
   if (number === undefined) throw new TickError(`${showValue(value)} is not a number`);
@@ -32,7 +38,7 @@ export function toNumber(value: unknown, enums: Enums): number {
 }
 
 export function applyPrefix(operator: string, given: unknown): number {
-  const value = typeof given === "string" && READ_TEXT.has(operator) ? spelledNumber(given) : given;
+  const value = typeof given === "string" && READ_TEXT.has(operator) ? spelledNumber(given) : asPlainNumber(given);
   if (typeof value !== "number") throw new TickError(`"${operator}" needs a number, not ${showValue(given)}`);
   if (operator === "!") return value === 0 ? 1 : 0;
   return operator === "-" ? -value : -Math.trunc(value) - 1;
@@ -60,6 +66,8 @@ export function applyBinary(operator: string, a: unknown, b: unknown): number | 
     }
   } else if (operator === "+" ? typeof a === "string" && typeof b === "string" : operator === "..") {
     if (typeof a !== "object" && typeof b !== "object") return `${a}${b}`;
+  } else if (typeof a === "bigint" || typeof b === "bigint") {
+    return applyBinary(operator, asPlainNumber(a), asPlainNumber(b));
   } else if (READ_TEXT.has(operator)) {
     const [x, y] = [spelledNumber(a), spelledNumber(b)];
     if (x !== undefined && y !== undefined) return applyBinary(operator, x, y);
@@ -82,8 +90,9 @@ export function compare(operator: string, a: unknown, b: unknown, enums: Enums):
 }
 
 function compareMixed(operator: string, a: unknown, b: unknown, enums: Enums): boolean {
-  // Two texts compare as their order does with 0.
-  if (typeof a === "string" && typeof b === "string") return compareNumbers(operator, a === b ? 0 : a < b ? -1 : 1, 0);
+  // Two texts, or two long integers, compare as their order does with 0.
+  if ((typeof a === "string" && typeof b === "string") || (typeof a === "bigint" && typeof b === "bigint"))
+    return compareNumbers(operator, a === b ? 0 : a < b ? -1 : 1, 0);
   return compareNumbers(operator, toNumber(a, enums), toNumber(b, enums));
 }
 

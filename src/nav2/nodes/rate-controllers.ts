@@ -44,7 +44,8 @@ export const rateControllers = [
     tick(node, speed) {
       const childRuns = node.child.state === "RUNNING";
       const isFirst = (!childRuns && goalHasChanged(node)) || node.state === "IDLE";
-      const isDue = isFirst || node.isDue(node.memory.dueS);
+      // Not `isDue`, which allows for rounding, and would pick another tick than recordings of format 1 hold.
+      const isDue = isFirst || node.elapsedS >= node.memory.dueS;
       if (isDue) {
         const { min_rate, max_rate, min_speed, max_speed } = node.read();
         const gain = ((speed() - min_speed) / (max_speed - min_speed)) * (max_rate - min_rate) || 0;
