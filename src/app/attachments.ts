@@ -5,7 +5,7 @@ import type { StartOptions } from "./start-runtime.js";
 
 /**
  * Opens the monitors, the state file and the recording that the parameters ask for. Each is imported only then, to keep the node small.
- * Throws a `MonitorError`, with nothing left open.
+ * Throws a `MonitorError` or a `UserError`, with nothing left open.
  */
 export async function attach(given: StartOptions, say: Say): Promise<Attached> {
   const { monitor_port, groot2_port, state_file, bind_address: address, record } = given.parameters;

@@ -1,12 +1,14 @@
 import { createHash } from "node:crypto";
 import { type FileHandle, mkdir, open, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { StoreEvent } from "../runtime/events.js";
 import { encodeState, type SavedState } from "../runtime/state-file/format.js";
 import type { StateStore } from "../runtime/state-file/store.js";
 import { describeFileError } from "./files.js";
+import { lockFile } from "./lock-file.js";
 import type { Say } from "./start-recording.js";
+import { UserError } from "./user-error.js";
 
 /** The file is one JSON object, whose last field is the hash of all that comes before it. */
 const LAST_FIELD = /,\n"sha256":"([0-9a-f]{64})"\}\s*$/;
@@ -14,6 +16,8 @@ const LAST_FIELD = /,\n"sha256":"([0-9a-f]{64})"\}\s*$/;
 const TURN_MS = 0.3;
 /** Goals have had 3 s to end by now, and `ros2 launch` escalates after 5. */
 const CLOSE_MS = 1500;
+/** Time for a process that has been told to exit to make its last save. */
+const HANDOVER_MS = 6000;
 
 type Found = Omit<StoreEvent & { kind: "stateRead" }, "kind">;
 
@@ -22,23 +26,31 @@ export class StateFile implements StateStore {
   readonly #path: string;
   readonly #found: Found;
   readonly #say: Say;
+  readonly #unlock: () => void;
   #deliver: (event: StoreEvent) => void = () => {};
   #next: { readonly number: number; readonly state: SavedState } | undefined;
   #work: Promise<void> = Promise.resolve();
   #isInTheWay = false;
   #problem: string | undefined;
 
-  private constructor(path: string, found: Found, say: Say) {
+  private constructor(path: string, found: Found, say: Say, unlock: () => void) {
+    this.#unlock = unlock;
     this.#path = path;
     this.#found = found;
     this.#say = say;
   }
 
-  /** Reads the file, if there is one. It never throws. */
+  /** Reads the file, if there is one, once no other process has it. Throws a `UserError` if one keeps it. */
   static async open(path: string, say: Say): Promise<StateFile> {
     // Renaming over a link would leave its target behind.
-    const target = await realpath(path).catch(() => path);
-    return new StateFile(target, await read(target), say);
+    const folder = await realpath(dirname(path)).catch(() => dirname(path));
+    const target = await realpath(path).catch(() => resolve(folder, basename(path)));
+    const unlock = await lockFile(target, HANDOVER_MS);
+    if (unlock === undefined)
+      throw new UserError(
+        `another process is using the state file ${path}. Stop it, or give this node a state_file of its own`,
+      );
+    return new StateFile(target, await read(target), say, unlock);
   }
 
   start(deliver: (event: StoreEvent) => void): void {
@@ -63,6 +75,7 @@ export class StateFile implements StateStore {
     const late = sleep(CLOSE_MS, "the disk does not answer", { ref: false });
     const problem = await Promise.race([this.#work.then(() => this.#problem), late]);
     if (problem) this.#say("error", `The state file ${this.#path} is out of date: ${problem}.`);
+    this.#unlock();
   }
 
   async #saveNewest(): Promise<void> {

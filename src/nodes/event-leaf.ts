@@ -2,7 +2,8 @@ import type { Message } from "../ros/message.js";
 import { EndpointError } from "../ros/transport.js";
 import { checkSpec } from "./check-spec.js";
 import { type LeafDefinition, leafDefinition } from "./define-leaf.js";
-import { type EventQueue, eventQueues } from "./event-queues.js";
+import { BURST, type EventQueue, eventQueues } from "./event-queues.js";
+import type { SubscriptionOptions } from "./host.js";
 import type { Ending, None, Shape, Steps, Values } from "./leaf.js";
 import { namePort } from "./name-port.js";
 import { parseMessage, secondsFor, timedOut } from "./ros-leaf.js";
@@ -12,6 +13,12 @@ export interface EventLeafSpec<Inputs extends Shape, Outputs extends Shape, Data
   extends ListeningSpec<Inputs, Outputs, Data, Memory> {
   /** How many messages are kept while the leaf is not running. With none, only a new message counts. */
   readonly queue?: number;
+}
+
+/** A burst waits in the middleware until it is read, and that would drop what a long queue has room for. */
+function deepEnough(qos: SubscriptionOptions["qos"], queue: number): SubscriptionOptions["qos"] {
+  if (queue <= BURST || qos === "latched") return qos;
+  return { depth: queue, ...(qos === "reliable" ? { reliability: qos } : qos === "match" ? {} : qos) };
 }
 
 /**
@@ -35,7 +42,7 @@ export function defineEventLeaf<
       const { host } = leaf;
 
       function open(topic: string): EventQueue {
-        const reader = host.subscribe(type, topic, { qos: spec.qos, delivery: "every" });
+        const reader = host.subscribe(type, topic, { qos: deepEnough(spec.qos, spec.queue ?? 0), delivery: "every" });
         return Object.assign(host.shared(eventQueues).of(spec.id, reader.name), { limit: spec.queue ?? 0 });
       }
 

@@ -24,6 +24,7 @@ export interface UnfinishedRun extends RunPosition {
   /** How many runs there have been. */
   readonly count: number;
   readonly ticks: number;
+  readonly drivenServers: readonly string[];
 }
 
 type World = DrainWorld & { readonly trees: LoadedTrees; readonly pacer: Pick<Pacer, "tickPeriodMs"> };
@@ -48,6 +49,8 @@ export class RunControl {
   outsideChanges = 0;
   /** Set when an operator has asked for a stop, until the next run. Nothing may then start a run by itself. */
   isHeld = false;
+  /** The servers on which the run under way has used a resource under `_stopOnCancel`. */
+  drivenServers = new Set<string>();
   readonly #world: World;
   readonly #link: RosLink;
   readonly #readiness: Readiness;
@@ -150,6 +153,7 @@ export class RunControl {
       id: this.id,
       count: this.#count,
       ticks: this.ticks,
+      drivenServers: [...this.drivenServers],
       ...position,
       clockMs: position.clockMs + this.#untickedMs,
     };
@@ -231,6 +235,7 @@ export class RunControl {
     this.id = run.id;
     this.#count = run.count;
     this.ticks = run.ticks;
+    this.drivenServers = new Set(run.drivenServers);
     this.#show(tree);
     this.#begin(tree, run);
     if (this.isUnderWay) this.#hold(reason);
@@ -369,6 +374,7 @@ export class RunControl {
     this.#waiting = undefined;
     this.#pause = undefined;
     this.#ending = ending;
+    this.drivenServers.clear();
     this.#stopping = new Drain(this.#world, "reported");
     this.#noteChange();
     this.#emit({ kind: "runEnded", ...ending });

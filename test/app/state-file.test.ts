@@ -113,6 +113,24 @@ describe("a state file on disk", () => {
     expect([readdirSync(folder), readFileSync(file).equals(SAVED)]).toEqual([["state.json"], true]);
   });
 
+  it.runIf(process.platform === "linux")("is read only once an earlier process has made its last save", async () => {
+    const file = scratch().write("state.json", SAVED);
+    const first = await boot(file);
+    const starting = boot(file, { autostart: false });
+    await sleep(200);
+    first.call("stop");
+    await first.shutDown();
+    expect((await starting).runtime.status.state).toBe("idle");
+  });
+
+  it.runIf(process.platform === "linux")("that a live process has is left alone by one with another tree", async () => {
+    const { folder, write, tree } = scratch();
+    const file = write("state.json", SAVED);
+    await boot(file);
+    await expect(boot(file, { tree: tree("<Work/>") })).rejects.toThrow("another process is using the state file");
+    expect([readdirSync(folder).sort(), readFileSync(file).equals(SAVED)]).toEqual([["state.json", "tree.xml"], true]);
+  });
+
   it("that is a folder is neither moved nor replaced", async () => {
     const { folder } = scratch();
     mkdirSync(join(folder, "state"));

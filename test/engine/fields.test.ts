@@ -67,7 +67,7 @@ describe("a script", () => {
   it.each([
     ["order.too", 'order has no field "too": it has to, count, urgent, id'],
     ["order.too.x", 'order has no field "too"'],
-    ["order.note", 'order has no field "note"'],
+    ["order.note", 'the field "note" of order is null'],
     ["order.constructor", 'order has no field "constructor"'],
     ["stops.length", 'stops has no field "length": it is a list of 3'],
     ["stops[3]", "stops has no item 3: it is a list of 3, counted from 0"],

@@ -340,6 +340,31 @@ describe("state_file", () => {
     expect(node.call("start").success).toBe(true);
   });
 
+  it("pauses each later run too while the disk fails, before it sends anything", () => {
+    const { graph, work, boot } = robot({ durationMs: 1000 });
+    const node = boot("<Work/>", { on_finish: "restart" }, (store) => ({ ...store, save() {} }));
+    node.untilState("paused");
+    node.call("resume");
+    graph.advance(30_000);
+    expect([node.runtime.runs.id, node.runtime.status.reason?.code]).toEqual(["2", "STATE_NOT_SAVED"]);
+    expect(statuses(work)).toEqual(["succeeded"]);
+  });
+
+  it("still gives way to a person's goal between two of its own, after a restart", () => {
+    const { graph, boot } = robot();
+    const drive = serve(graph, "/drive", { durationMs: 500 });
+    const xml = '<Sequence _stopOnCancel="true"><Drive/><Sleep msec="9000"/><Drive/></Sequence>';
+    boot(xml);
+    graph.advance(2000);
+    const node = boot(xml);
+    node.call("resume");
+    graph.advance(1000);
+    const goals = [{ goalId: "f".repeat(32), status: "executing" }];
+    node.runtime.step({ kind: "goalStatuses", server: "/drive", goals });
+    node.untilState("stopped");
+    expect([node.runtime.status.reason?.code, drive.seen.length]).toEqual(["CANCELED", 1]);
+  });
+
   it("pauses when the disk does not answer, goes on without it when told to, and says when it is back", () => {
     const { graph, work, boot } = robot();
     let isHung = true;

@@ -20,8 +20,6 @@ export function stopOnCancel({ link, runs }: Core): Part {
   const { ledger } = link;
   /** The marked goals that their leaves still want. */
   const watched = new Map<GoalId, WatchedGoal>();
-  /** The servers on which this run has used a resource under the mark. */
-  const drivenServers = new Set<string>();
   /** Our goals that hold a resource, each with the time until which it may be the sender of other goals. */
   const senders = new Map<GoalId, { readonly server: string; untilMs: number }>();
   /** By server, other clients' live goals and when each appeared. Minus infinity for one that may be an inner goal. */
@@ -62,7 +60,7 @@ export function stopOnCancel({ link, runs }: Core): Part {
     strangers.set(server, live);
     // Between two goals, as in a wait before a retry, our next one would replace theirs.
     if (
-      drivenServers.has(server) &&
+      runs.drivenServers.has(server) &&
       isTakenSince(server, link.steadyMs) &&
       watched.size + ledger.openGoals.length === 0
     ) {
@@ -93,7 +91,7 @@ export function stopOnCancel({ link, runs }: Core): Part {
       const marked = isMarked(runs.tree.root, node);
       for (const [other, { untilMs }] of senders) if (untilMs <= link.steadyMs) senders.delete(other);
       if (hasResource) senders.set(id, { server, untilMs: Infinity });
-      if (hasResource && marked) drivenServers.add(server);
+      if (hasResource && marked) runs.drivenServers.add(server);
       if (marked) watched.set(id, { sentMs: link.steadyMs, goal });
     }
     const [sender, entry] = [senders.get(id), watched.get(id)];
@@ -114,7 +112,6 @@ export function stopOnCancel({ link, runs }: Core): Part {
     },
     observe(event) {
       if (event.kind === "goal") onGoal(event.goal);
-      if (event.kind === "runEnded") drivenServers.clear();
     },
   };
 }

@@ -40,6 +40,7 @@ const run = z.object({
   /** How many runs there have been, so that the next has a new number. */
   count,
   ticks: count,
+  drivenServers: z.array(z.string()).readonly().default([]),
   treeId: z.string(),
   /** Each node's path, ID and attributes, in document order. */
   outline: z.array(z.string()).readonly(),

@@ -27,6 +27,8 @@ export class StateKeeper implements Part {
   #saves = 0;
   #savedMs = -Infinity;
   #mayWrite = false;
+  /** Set once someone has resumed this run in spite of `problem`. */
+  #mayRunUnsaved = false;
 
   /** A replay has no store. */
   constructor(core: Core, store: StateStore | undefined) {
@@ -42,13 +44,14 @@ export class StateKeeper implements Part {
         problem: this.problem,
         awaited: this.#awaited,
         blockedMs: this.#blockedMs,
+        mayRunUnsaved: this.#mayRunUnsaved,
         saves: this.#saves,
         savedMs: this.#savedMs,
         hasChanged: this.#changes.hasChanged,
       }),
-      ({ problem, awaited, blockedMs, saves, savedMs, hasChanged }) => {
+      ({ problem, awaited, blockedMs, mayRunUnsaved, saves, savedMs, hasChanged }) => {
         [this.problem, this.#saves, this.#savedMs, this.#mayWrite] = [problem, saves, savedMs, true];
-        this.#blockedMs = blockedMs;
+        [this.#blockedMs, this.#mayRunUnsaved] = [blockedMs, mayRunUnsaved];
         this.#awaited.push(...awaited);
         this.#changes.reset(hasChanged);
       },
@@ -62,15 +65,18 @@ export class StateKeeper implements Part {
 
   observe(event: RuntimeEvent): void {
     this.#changes.observe(event);
+    if (event.kind === "runResumed") this.#mayRunUnsaved = this.problem !== undefined;
+    if (event.kind === "runRequested") this.#mayRunUnsaved = false;
   }
 
   /** Call it in every step, before goals and calls leave. */
   saveIfDue(): void {
-    const { link, duplicates } = this.#core;
+    const { link, runs, duplicates } = this.#core;
     const [oldest] = this.#awaited;
     if (oldest && link.steadyMs - oldest.askedMs >= SAVE_TIMEOUT_MS) {
       this.#settle(this.#saves, `the disk has not answered for ${SAVE_TIMEOUT_MS / 1000} s`);
     }
+    if (this.problem !== undefined && !this.#mayRunUnsaved) runs.pause("STATE_NOT_SAVED", this.problem);
     const fromMs = Math.min(this.#blockedMs, link.steadyMs);
     // The file belongs to the node that had this name first.
     this.#blockedMs = duplicates.seesDuplicate ? fromMs : Infinity;
@@ -101,7 +107,7 @@ export class StateKeeper implements Part {
     if (wasFailing && !this.problem) core.log("info", `The state file ${this.#file} is being saved again.`);
     if (wasFailing || !this.problem) return;
     core.log("error", `${this.problem} After a crash, work that was done since the last save would be done again.`);
-    core.runs.pause("STATE_NOT_SAVED", this.problem);
+    this.#mayRunUnsaved = false;
   }
 
   #takeUp({ text, problem }: StoreEvent & { kind: "stateRead" }): void {
