@@ -19,7 +19,9 @@ LAUNCHES = {"bt_navigator": [str(STACK)], "bt_bridge": ["bt_bridge", "navigator.
 @contextmanager
 def active_stack(navigator: str, is_composed: bool, log: Path) -> Iterator[Trial]:
     """Raises a TimeoutError if Nav2's lifecycle manager does not get every node active."""
-    command = ["ros2", "launch", "--noninteractive", *LAUNCHES[navigator], f"use_composition:={is_composed}"]
+    # A shell starts a background job with SIGINT ignored, and the launch would then never stop.
+    command = ["env", "--default-signal=INT"]
+    command += ["ros2", "launch", "--noninteractive", *LAUNCHES[navigator], f"use_composition:={is_composed}"]
     # Nav2's container can hang as it shuts down.
     command += ["sigterm_timeout:=1", "sigkill_timeout:=1"]
     with log.open("w") as output:
