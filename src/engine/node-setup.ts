@@ -27,7 +27,8 @@ export interface TreeContext {
 
 /** For a node whose work goes on while it is not RUNNING. */
 export interface TickWatcher {
-  beforeTick(): void;
+  /** A tick makes one pass of the tree, and another for each node that yields. */
+  beforePass(): void;
   /** The tree has finished, or has been halted or paused. */
   onTicksEnd(): void;
 }

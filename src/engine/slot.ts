@@ -37,7 +37,7 @@ export class Slot {
   // What every tick reads comes first, so that it shares a cache line.
   state: NodeState = "IDLE";
   readonly #hooks: Hooks | undefined;
-  /** The node's `onTick`, kept from its first tick until it is dormant: looking a method up among dozens of classes is slow. */
+  /** The node's `onTick`, kept from its first tick until it is left alone: looking a method up among dozens of classes is slow. */
   #onTick: NodeLogic["onTick"] | undefined;
   /** Set by the node's constructor. */
   node!: TreeNode;
@@ -48,6 +48,8 @@ export class Slot {
   /** Made at the node's first failure that has a reason, and then used again. */
   failure: Failure | undefined = undefined;
   #heldFor: readonly Slot[] | undefined;
+  /** While it is left alone: whether its goals run on. */
+  #isLive = false;
   readonly scope: Scope;
   /** Set before the node is made. */
   children = NO_CHILDREN;
@@ -76,23 +78,34 @@ export class Slot {
   }
 
   /** Whether it is RUNNING, and has not been ticked since a pause, a restart or a hold. */
-  get isDormant(): boolean {
+  get isLeftAlone(): boolean {
     return this.state === "RUNNING" && this.#onTick === undefined;
+  }
+
+  /** The same since a pause or a restart, so that nothing below it moves the robot. */
+  get isDormant(): boolean {
+    return this.isLeftAlone && !this.#isLive;
   }
 
   /** Whether `reset` leaves it alone. */
   get isHeld(): boolean {
-    return this.#heldFor !== undefined && this.isDormant && this.#heldFor.some(({ state }) => state === "RUNNING");
+    return this.#heldFor !== undefined && this.isLeftAlone && this.#heldFor.some(({ state }) => state === "RUNNING");
   }
 
   /** Holds a RUNNING node for as long as that other one runs. */
   holdFor(guard: Slot): void {
+    this.#isLive = !this.isDormant;
     this.#onTick = undefined;
     this.#heldFor = [...(this.#heldFor ?? []).filter(({ state }) => state === "RUNNING"), guard];
   }
 
+  endHoldFor(guard: Slot): void {
+    this.#heldFor = this.#heldFor?.filter((other) => other !== guard);
+  }
+
   /** Tells the node that ticks stop here. */
   pause(): void {
+    this.#isLive = false;
     this.#onTick = undefined;
     this.node.onPause();
   }

@@ -86,17 +86,22 @@ export class Tree {
   #tickRoot(maxPasses: number): TickResult {
     const context = this.#context;
     const { slot } = this.root;
-    if (context.watchers.size > 0) for (const watcher of context.watchers) watcher.beforeTick();
     context.rounds = 0;
-    let result = slot.tick();
+    let result = this.#pass();
     for (let pass = 1; pass < maxPasses && result === "RUNNING" && context.wakeUp; pass++) {
       context.wakeUp = false;
-      result = slot.tick();
+      result = this.#pass();
     }
     if (isFinished(result)) slot.reset();
     else if (context.wakeUp) context.clock.wakeAt(context.clock.nowMs);
     if (result !== "RUNNING" && context.watchers.size > 0) this.endWatchers();
     return result;
+  }
+
+  #pass(): TickResult {
+    const { watchers } = this.#context;
+    if (watchers.size > 0) for (const watcher of watchers) watcher.beforePass();
+    return this.root.slot.tick();
   }
 }
 

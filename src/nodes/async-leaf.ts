@@ -43,9 +43,9 @@ export function defineAsyncLeaf<Inputs extends Shape = None, Outputs extends Sha
     create(leaf) {
       const server = leaf.service(asyncServiceType(spec.id), spec.id.replace(/\W/g, "_")).name;
 
-      function* ask(client: ServiceClient, inputs: Values<Inputs>, isWorkRunning: boolean): Steps {
+      function* ask(client: ServiceClient, inputs: Values<Inputs>, isRepeat: boolean): Steps {
         requirePlainData(inputs, "its inputs");
-        const timeoutS = spec.timeoutS ?? (isWorkRunning ? DEFAULT_TIMEOUT_S : Infinity);
+        const timeoutS = spec.timeoutS ?? (isRepeat ? DEFAULT_TIMEOUT_S : Infinity);
         const answer = yield* client.ask(inputs, secondsFor(timeoutS, inputs));
         if (!("response" in answer)) return answer;
         const { error, ...values } = answer.response;
@@ -58,7 +58,7 @@ export function defineAsyncLeaf<Inputs extends Shape = None, Outputs extends Sha
 
       const guard = new ServiceGuard(leaf, (inputs) => ({
         server,
-        ask: (client, isWorkRunning) => ask(client, inputs, isWorkRunning),
+        ask: (client, isRepeat) => ask(client, inputs, isRepeat),
       }));
       return () => guard.start();
     },

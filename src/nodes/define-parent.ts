@@ -178,7 +178,7 @@ class ParentNode extends ControlNode {
         `it returned ${showValue(result)}, but "tick" must return "SUCCESS", "FAILURE", "RUNNING", "SKIPPED" or { code, message }`,
       );
     }
-    const running = this.slot.children.find(({ state, isDormant }) => state === "RUNNING" && !isDormant);
+    const running = this.slot.children.find(({ state, isLeftAlone }) => state === "RUNNING" && !isLeftAlone);
     if (running) {
       throw new Error(
         `it returned ${isReason ? "FAILURE" : result} while its child ${running.node.name} was running. Call halt() on the child first`,

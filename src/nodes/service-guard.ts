@@ -2,17 +2,19 @@ import type { TickWatcher } from "../engine/node-setup.js";
 import type { Slot } from "../engine/slot.js";
 import { isSameData } from "../engine/values.js";
 import type { BoundContext } from "./bound-context.js";
-import { guardedWork, holdWork, isLeftAlone, mayGuard } from "./guarded-work.js";
+import { guardBranches, guardedWork, holdWork, isActing, isUnticked } from "./guarded-work.js";
 import type { Ending, Shape, Steps, Values } from "./leaf.js";
 import { type ServiceClient, serviceClient } from "./service-client.js";
 
 const PERIOD_S = 0.1;
+/** How long work that moves the robot may go unticked, and so its own guards unasked, before it is halted. */
+const MAX_HOLD_S = 0.25;
 const MAX_ANSWERS = 100;
 
 interface Question {
   readonly server: string;
-  /** With `isWorkRunning`, the guarded work goes on until this answer comes. */
-  ask(client: ServiceClient, isWorkRunning: boolean): Steps;
+  /** With `isRepeat`, the work goes on by the last answer until this one comes. */
+  ask(client: ServiceClient, isRepeat: boolean): Steps;
 }
 
 /** The last answer to one set of inputs. In a loop, a leaf has one for each round. */
@@ -20,11 +22,11 @@ interface Answer<Inputs> {
   inputs: Inputs | undefined;
   ending: Ending;
   askedS: number;
-  /** The branch that has run ever since it was given. For any other it is out of date: the tree may have acted on it since. */
-  work: Slot | undefined;
+  /** The reactive nodes for whose work it is out of date, because their guard branch has acted since it was given. */
+  readonly outdatedFor: Set<Slot | undefined>;
   /** The call that goes on between the leaf's ticks. */
   asking?: Steps | undefined;
-  /** In the tick under way, or else in the last. */
+  /** In the pass under way, or else in the last. */
   isUsed: boolean;
 }
 
@@ -37,10 +39,11 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
   readonly #slot: Slot;
   /** Gives an ending where no call is needed. */
   readonly #prepare: (inputs: Values<Inputs>) => Ending | Question;
+  #branches: readonly Slot[] | undefined;
   #answers: Answer<Values<Inputs>>[] = [];
   #work: Slot | undefined;
-  /** Set once it has had two sets of inputs in one tick. Until then, new inputs only replace the old, as a new path does. */
-  #isInLoop = false;
+  /** Set in the pass that brings an answer for which the leaf was RUNNING. A loop then goes on from its middle. */
+  #hasJustWaited = false;
 
   constructor(leaf: BoundContext<Inputs>, prepare: (inputs: Values<Inputs>) => Ending | Question) {
     this.#leaf = leaf;
@@ -52,28 +55,30 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
   start(): Ending | Steps {
     const inputs = this.#leaf.read();
     const question = this.#prepare(inputs);
-    this.#isInLoop ||= this.#answers.some((answer) => answer.isUsed && !isSameData(answer.inputs, inputs));
-    const isThisQuestion = (answer: Answer<unknown>): boolean => !this.#isInLoop || isSameData(answer.inputs, inputs);
+    const isSame = (answer: Answer<unknown>): boolean => isSameData(answer.inputs, inputs);
+    // New inputs take the place of old ones, as a new path does, but not of a loop's earlier rounds.
+    const isReplaced = (answer: Answer<unknown>): boolean => !answer.isUsed && !this.#hasJustWaited;
     const isGuard = this.#answers.length > 0 && !this.#slot.context.isCleaningUp;
     const work = isGuard ? guardedWork(this.#slot) : undefined;
-    const last = work && this.#answers.find((answer) => answer.work === work && isThisQuestion(answer));
+    const current = work ? this.#answers.filter(({ outdatedFor }) => !outdatedFor.has(work.parent)) : [];
+    const last = current.find(isSame) ?? current.find(isReplaced);
     if (last) return this.#askAgain(Object.assign(last, { inputs, isUsed: true }), question);
-    this.#forget(isThisQuestion);
+    this.#forget((answer) => isSame(answer) || isReplaced(answer));
     if (!isQuestion(question)) return this.#keep(inputs, question, this.#leaf.elapsedS);
     // A leaf with no answer at all may be the start of a recovery, which must halt the work at once.
-    holdWork(this.#slot, work ? "any" : "dormant");
-    return this.#await(inputs, question, work !== undefined);
+    return this.#await(inputs, question, holdWork(this.#slot, work ? "any" : "dormant"));
   }
 
-  beforeTick(): void {
+  beforePass(): void {
     const work = guardedWork(this.#slot);
-    if (work && isLeftAlone(work)) this.#work = undefined;
+    if (work && isUnticked(work)) this.#work = undefined;
     // A branch that passed this leaf by has no recent answer from it.
     else if (work !== undefined && work === this.#work) this.#forget(({ isUsed }) => !isUsed);
     else this.#work = work;
+    this.#hasJustWaited = false;
+    const acting = this.#guardBranches.filter(isActing);
     for (const answer of this.#answers) {
-      const hasLetItStart = answer.isUsed && answer.work === undefined;
-      answer.work = hasLetItStart || answer.work === work ? work : undefined;
+      for (const { parent } of acting) answer.outdatedFor.add(parent);
       answer.isUsed = false;
     }
   }
@@ -82,16 +87,34 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
     this.#forget();
   }
 
-  /** Nothing says whether it was a guard before the pause. It counts as one, out of date, until the work passes it by. */
+  get #guardBranches(): readonly Slot[] {
+    this.#branches ??= guardBranches(this.#slot);
+    return this.#branches;
+  }
+
+  /** A branch that a pause cut off starts its work by answers from before, which are gone. They count as out of date. */
   #expectToGuard(): void {
-    if (!mayGuard(this.#slot)) return;
-    this.#answers = [{ inputs: undefined, ending: "SUCCESS", askedS: -Infinity, work: undefined, isUsed: false }];
+    if (!this.#guardBranches.some(({ state }) => state === "RUNNING")) return;
+    const outdatedFor = new Set(this.#guardBranches.map(({ parent }) => parent));
+    this.#answers = [{ inputs: undefined, ending: "SUCCESS", askedS: -Infinity, outdatedFor, isUsed: false }];
     this.#slot.context.watchers.add(this);
   }
 
-  *#await(inputs: Values<Inputs>, { server, ask }: Question, holdsWork: boolean): Steps {
+  *#await(inputs: Values<Inputs>, { server, ask }: Question, held: readonly Slot[]): Steps {
     const askedS = this.#leaf.elapsedS;
-    return this.#keep(inputs, yield* ask(serviceClient(this.#leaf, server), holdsWork), askedS);
+    const live = held.filter(({ isDormant }) => !isDormant);
+    const asking = ask(serviceClient(this.#leaf, server), false);
+    try {
+      for (; ; yield) {
+        const step = asking.next();
+        this.#hasJustWaited = step.done === true;
+        if (step.done) return this.#keep(inputs, step.value, askedS);
+        if (live.length > 0 && this.#leaf.isDue(askedS + MAX_HOLD_S))
+          for (const work of live.splice(0)) work.endHoldFor(this.#slot);
+      }
+    } finally {
+      asking.return("SUCCESS");
+    }
   }
 
   #askAgain(answer: Answer<unknown>, question: Ending | Question): Ending {
@@ -111,8 +134,8 @@ export class ServiceGuard<Inputs extends Shape> implements TickWatcher {
   }
 
   #keep(inputs: Values<Inputs>, ending: Ending, askedS: number): Ending {
-    if (!mayGuard(this.#slot)) return ending;
-    const answer = { inputs, ending, askedS, work: guardedWork(this.#slot), isUsed: true };
+    if (this.#guardBranches.length === 0) return ending;
+    const answer = { inputs, ending, askedS, outdatedFor: new Set<Slot | undefined>(), isUsed: true };
     if (this.#answers.push(answer) > MAX_ANSWERS) stopAsking(this.#answers.shift() as Answer<unknown>);
     this.#slot.context.watchers.add(this);
     return this.#renew(answer, ending);

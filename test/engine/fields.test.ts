@@ -150,10 +150,11 @@ describe("check", () => {
 
 it("a script copies, compares and joins 64-bit integers with every digit, and calculates with them as numbers", () => {
   const order = '{"id": 1766744000123456789, "last": 1766744000123456788}';
-  const code = "id := order.id; seen := order.id; differs := id != order.last; text := '' .. id; half := id / 2";
+  const code =
+    "id := order.id; seen := order.id; differs := id != order.last; text := '' .. id; half := 0.0; half := id; half /= 2e18";
   const tree = loadTree(document(`<Script code="${code}"/>`), { blackboard: { order, seen: 0 } });
   tree.tick();
   const id = 1766744000123456789n;
   const values = ["id", "seen", "differs", "text", "half"].map((key) => tree.blackboard.get(key));
-  expect(values).toEqual([id, id, 1, String(id), Number(id) / 2]);
+  expect(values).toEqual([id, id, 1, String(id), Number(id) / 2e18]);
 });

@@ -154,6 +154,7 @@ describe("random guards, paused and restarted at random moments,", () => {
         '<IsOk topic_name="{topic}"/>',
         '<Sequence><Script code="n += 1"/><Ask timeout="{n}"/></Sequence>',
         '<ForEach items="ask;door" item="{name}"><Ask server_name="{name}"/></ForEach>',
+        '<ForEach items="1;2"><Sequence><Script code="n += 1"/><Ask server_name="door" timeout="{n}"/></Sequence></ForEach>',
       ),
       fc
         .tuple(fc.constantFrom("Sequence", "ReactiveSequence", "Parallel"), tie("guard"), tie("guard"))
@@ -304,6 +305,53 @@ it.each(["Fallback", "ReactiveFallback"])("a guard in a %s is asked afresh once 
     expect: { state: "succeeded", goals: { dock: 2 }, outcomes: { work: ["canceled", "succeeded"] } },
   }),
 );
+
+describe("a slow service keeps no other guard from stopping the robot", () => {
+  const world = {
+    topics: { ok: { message: { data: true } }, charged: { message: { data: true } } },
+    actions: { dock: { duration: 30 }, work: { duration: 30 } },
+    never: [{ when: "!last('ok').data && (live('work') || live('dock'))", for: 0.3 }],
+    run_for: 20,
+  };
+  it("when the work that it guards has just changed", () =>
+    expectToPass({
+      ...world,
+      tree: '<ReactiveSequence><Ask/><IsOk/><Fallback><IsOk topic_name="charged"/><Dock/></Fallback><Work/></ReactiveSequence>',
+      services: { ask: { delay: 4 } },
+      timeline: [{ at: 5, topics: { charged: { message: { data: false } } } }, isOk(5.3, false)],
+      expect: { outcomes: { work: ["canceled"], dock: ["canceled"] } },
+    }));
+
+  it("when it is asked afresh after its remedy", () =>
+    expectToPass({
+      ...world,
+      tree: "<ReactiveSequence><Fallback><Ask/><Dock/></Fallback><IsOk/><Work/></ReactiveSequence>",
+      actions: { ...world.actions, dock: { duration: 1 } },
+      services: { ask: [{ response: { success: false } }, { delay: 4 }] },
+      timeline: [isOk(1.15, false)],
+      expect: { outcomes: { work: ["canceled"] } },
+    }));
+
+  it.each([10, 10.01, 10.03])("when it begins a recovery at %s s, just after a resume", (at) =>
+    expectToPass({
+      ...world,
+      tree: "<ReactiveSequence><Fallback><IsOk/><Sequence><Ask/><AlwaysFailure/></Sequence></Fallback><Work/></ReactiveSequence>",
+      services: { ask: { delay: 3 } },
+      never: [{ when: "!last('ok').data && live('work')", for: 0.1 }],
+      timeline: [...breakAt(1, "pause"), isOk(at, false)],
+      expect: { state: "failed" },
+    }),
+  );
+});
+
+it("a pause repeats no call of a branch that a condition has set off", () =>
+  expectToPass({
+    tree: '<ReactiveFallback><Sequence><IsOk/><Ask/><Ask server_name="door"/></Sequence><Work/></ReactiveFallback>',
+    topics: { ok: { message: { data: true } } },
+    services: { ask: {}, door: { delay: 2 } },
+    timeline: breakAt(1, "pause"),
+    expect: { state: "succeeded", calls: { ask: 1, door: 1 } },
+  }));
 
 it("a queue fills before its leaf's first tick, and after a restart, where a key names its topic", () => {
   const job = (at) => ({ at, topics: { jobs: { rate: 0, message: { data: "a" } } } });

@@ -22,10 +22,12 @@ function convertAndWrite(entry: Entry, key: string, value: unknown, enums: Enums
   const held = entry.value;
   if (typeof asPlainNumber(held) === "number" && typeof value !== "bigint") {
     const number = toNumber(value, enums);
-    if (!entry.isReal && !Number.isInteger(number)) {
+    // A long integer may have been put in a key that began as a real.
+    const isReal = entry.isReal || typeof held === "bigint";
+    if (!isReal && !Number.isInteger(number)) {
       throw new TickError(`"${key}" holds an integer and cannot take ${number}. Start it as a real, such as 1.0`);
     }
-    entry.write(typeof held === "boolean" && (number === 0 || number === 1) ? number === 1 : number);
+    entry.write(typeof held === "boolean" && (number === 0 || number === 1) ? number === 1 : number, isReal);
   } else if (typeof held === "string" && typeof value !== "string") {
     throw new TickError(`"${key}" holds text and cannot take ${showValue(value)}`);
   } else {

@@ -1,3 +1,4 @@
+import type { Entry } from "../../engine/blackboard.js";
 import { isSameData } from "../../engine/values.js";
 import { EMPTY_PATH } from "../../geometry/path.js";
 import type { Message } from "../../ros/message.js";
@@ -24,6 +25,8 @@ interface Navigation {
   readonly feedback: Feedback;
   /** Set if it came while the tree was running for another goal. */
   preemption?: PreemptionTracker | undefined;
+  /** How often each error code had been written for the goal that it replaced. */
+  readonly earlierWrites?: readonly number[];
   /** Set if its run has ended and it needs another. */
   needsRun?: boolean;
 }
@@ -89,6 +92,10 @@ export class GoalServer implements Part {
     return this.#configuration.inForce;
   }
 
+  get #errorCodes(): Entry[] {
+    return this.#settings.error_code_names.map((key) => this.#core.runs.blackboard.entry(key));
+  }
+
   #addToCheckpoints(): void {
     const { link, trees } = this.#core;
     link.checkpoint(
@@ -152,7 +159,8 @@ export class GoalServer implements Part {
       const isSame = poses.some(
         ([key, value]) => key === action.goalKey && isSameData(value, runs.blackboard.get(key)),
       );
-      this.#current = { ...next, preemption: isSame ? old.preemption : new PreemptionTracker(tree, action.goalKey) };
+      const preemption = isSame ? old.preemption : new PreemptionTracker(tree, action.goalKey);
+      this.#current = { ...next, preemption, earlierWrites: this.#errorCodes.map(({ writes }) => writes) };
     } else {
       if (other) runs.stop("PREEMPTED", `A goal on ${action.name} took over.`);
       this.#start(next);
@@ -196,9 +204,12 @@ export class GoalServer implements Part {
     });
   }
 
-  #conclude({ goalId, action }: Navigation, { outcome, reason }: RuntimeEvent & { kind: "runEnded" }): void {
-    const { blackboard } = this.#core.runs;
-    const codes = this.#settings.error_code_names.map((key) => Number(blackboard.get(key))).filter(isErrorCode);
+  #conclude(
+    { goalId, action, earlierWrites }: Navigation,
+    { outcome, reason }: RuntimeEvent & { kind: "runEnded" },
+  ): void {
+    const own = this.#errorCodes.filter(({ writes }, index) => writes !== earlierWrites?.[index]);
+    const codes = own.map(({ value }) => Number(value)).filter(isErrorCode);
     const wasCanceled = outcome === "stopped" && reason?.code === CANCELED;
     this.#current = undefined;
     this.#results.sendOnceStopped({

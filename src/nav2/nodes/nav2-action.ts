@@ -50,6 +50,11 @@ interface Conclusion {
 /** Each leaf's last. It is no `memory`, which would put a second copy of the path in every save. */
 const conclusions = new WeakMap<NodeContext, Conclusion>();
 
+/** A `SharedState`: of the leaves that give a path or another result, the last to have ended. */
+function newestPlan(): { conclusion?: Conclusion } {
+  return {};
+}
+
 const errorPorts = {
   error_code_id: z.int().describe("The server's error code, or 0"),
   error_msg: z.string().describe("Why it failed, or empty"),
@@ -107,17 +112,21 @@ export function defineNav2Action<Inputs extends Shape>(spec: Nav2ActionSpec<Inpu
     onEnd(end, leaf) {
       const conclusion = conclude(end, leaf);
       conclusions.set(leaf, conclusion);
+      if (spec.onEnd) leaf.shared(newestPlan).conclusion = conclusion;
       leaf.write(conclusion.outputs);
       return conclusion.ending;
     },
   });
 }
 
-/** Ticked again before a reset, as under a PipelineSequence, Nav2's leaf sends nothing and writes its outputs again. */
+/**
+ * Ticked again before a reset, as under a PipelineSequence, Nav2's leaf sends nothing and writes its outputs again, so a
+ * later node may cut its path in place on every tick. Here it does so only until a newer plan, which that would undo.
+ */
 function concludeAgain(leaf: NodeContext): Ending {
   const ending = leaf.state === "SUCCESS" ? "SUCCESS" : { code: "FAILED", message: "It has failed before." };
   const last = conclusions.get(leaf) ?? { ending, outputs: {} };
-  leaf.write(last.outputs);
+  if (last === leaf.shared(newestPlan).conclusion) leaf.write(last.outputs);
   leaf.wakeAt(Infinity);
   return last.ending;
 }

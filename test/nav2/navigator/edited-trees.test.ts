@@ -23,6 +23,24 @@ it("truncates a path in place only once, since the finished planner writes it ag
   expect([nav2.story.length, nav2.at.x]).toEqual([2, expect.closeTo(9, 0)]);
 });
 
+it("lets no finished planner undo a newer plan", async () => {
+  const replan = `<RateController hz="1">${PLAN}</RateController>`;
+  const { graph, nav2, goTo } = await withTree(`<PipelineSequence>${PLAN}${replan}${FOLLOW}</PipelineSequence>`);
+  goTo(10, "own.xml");
+  graph.advance(2000);
+  expect([goTo(-3, "own.xml").ended().status, nav2.at.x]).toEqual(["succeeded", -3]);
+});
+
+it("gives a goal no error code of the one that it replaced", async () => {
+  const { graph, nav2, goTo } = await withTree(`<RecoveryNode><Sequence>${PLAN}${FOLLOW}</Sequence>
+    <ReactiveFallback><GoalUpdated/><Wait wait_duration="5"/></ReactiveFallback></RecoveryNode>`);
+  nav2.follow = () => aborts(105);
+  goTo(10, "own.xml");
+  graph.advance(500);
+  nav2.plan = () => aborts(204);
+  expect(goTo(2, "own.xml").ended().error_code).toBe(204);
+});
+
 it("runs the tree once for a goal that is sent twice", async () => {
   const drive = `<PipelineSequence><GoalUpdatedController>${PLAN}</GoalUpdatedController>${FOLLOW}</PipelineSequence>`;
   const { graph, nav2, goTo } = await withTree(`<Sequence><BackUp/>${drive}</Sequence>`);
