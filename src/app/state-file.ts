@@ -42,8 +42,8 @@ export class StateFile implements StateStore {
 
   /** Reads the file, if there is one, once no other process has it. Throws a `UserError` if one keeps it. */
   static async open(path: string, say: Say): Promise<StateFile> {
-    // Renaming over a link would leave its target behind.
     const folder = await realpath(dirname(path)).catch(() => dirname(path));
+    // Renaming over a link would leave its target behind.
     const target = await realpath(path).catch(() => resolve(folder, basename(path)));
     const unlock = await lockFile(target, HANDOVER_MS);
     if (unlock === undefined)

@@ -1,3 +1,4 @@
+import { hasPrecondition } from "../engine/hooks.js";
 import type { NodeSpec } from "../engine/tree-spec.js";
 import { quoted } from "../xml/diagnostic.js";
 import { attributeOf } from "../xml/parse-xml.js";
@@ -6,7 +7,6 @@ import type { Report } from "../xml/report.js";
 import { atName, atValue, type CheckContext } from "./context.js";
 
 const LOOPS = /^(Repeat|KeepRunningUntilFailure|ForEach|Loop(Int|Bool|Double|String))$/;
-const PRECONDITIONS = /^_(skipIf|successIf|failureIf|while)$/;
 
 /** Gives the warnings that node types carry: their own, and those of a use that was surely not meant. */
 export function warnOfNodes(calleesFirst: readonly DocumentTree[], { types, report }: CheckContext): void {
@@ -30,7 +30,7 @@ export function warnOfNodes(calleesFirst: readonly DocumentTree[], { types, repo
 
   function warnOfGuard(guard: NodeSpec, parent: NodeSpec, tree: DocumentTree): void {
     const { isEvent, repeatable } = types.runnable(guard.id, tree.format) ?? {};
-    if (guard.attributes.some(({ name }) => PRECONDITIONS.test(name))) return;
+    if (hasPrecondition(guard)) return;
     if (isEvent) {
       const message = `${guard.id} runs until a message comes, and this ${parent.id} runs nothing after it meanwhile`;
       report.warn(guard, "bad-guard", message, 'to act on whichever ends first, use a Parallel with success_count="1"');

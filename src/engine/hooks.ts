@@ -1,18 +1,17 @@
 import type { NodeSetup } from "./node-setup.js";
 import { compileScript, type Script } from "./script/compile.js";
 import { ScriptInputs } from "./script-inputs.js";
+import type { NodeSpec } from "./tree-spec.js";
+
+const PRECONDITIONS = ["_failureIf", "_successIf", "_skipIf", "_while"] as const;
 
 /** The guards and post scripts that any version 4 node may carry. */
-export const HOOK_NAMES = [
-  "_failureIf",
-  "_successIf",
-  "_skipIf",
-  "_while",
-  "_onSuccess",
-  "_onFailure",
-  "_post",
-  "_onHalted",
-] as const;
+export const HOOK_NAMES = [...PRECONDITIONS, "_onSuccess", "_onFailure", "_post", "_onHalted"] as const;
+
+/** Whether a script decides if this node is ticked at all. */
+export function hasPrecondition({ attributes }: NodeSpec): boolean {
+  return attributes.some(({ name }) => PRECONDITIONS.some((each) => each === name));
+}
 
 /** On any node: the run stops when someone else cancels or replaces a goal of a leaf under it. */
 export const STOP_ON_CANCEL = "_stopOnCancel";

@@ -1,9 +1,10 @@
 // A guard branch is a child that a reactive node asks again on every tick, while a later one, the work, runs.
+import { hasPrecondition } from "../engine/hooks.js";
 import type { Slot } from "../engine/slot.js";
 
 const REACTIVE = new Set(["ReactiveSequence", "ReactiveFallback", "WhileDoElse"]);
 const INSTANT = new Set(["Script", "SetBlackboard", "AlwaysSuccess", "AlwaysFailure"]);
-const MAY_NOT_TICK = /^(RunOnce|Precondition|_skipIf|_successIf|_failureIf|_while)$/;
+const MAY_NOT_TICK = new Set(["RunOnce", "Precondition"]);
 
 /** The outermost branch that still runs while a reactive node above asks this one again, if there is one. */
 export function guardedWork(slot: Slot): Slot | undefined {
@@ -50,8 +51,7 @@ export function holdWork(guard: Slot, which: "dormant" | "any"): Slot[] {
 /** `mustSucceed` is the answer of this node that lets the work go on. */
 function sureGuard(slot: Slot): { branch: Slot; mustSucceed: boolean } | undefined {
   const { parent, spec } = slot;
-  if (parent === undefined || MAY_NOT_TICK.test(spec.id) || spec.attributes.some(({ name }) => MAY_NOT_TICK.test(name)))
-    return undefined;
+  if (parent === undefined || MAY_NOT_TICK.has(spec.id) || hasPrecondition(spec)) return undefined;
   const { id } = parent.model;
   const losesNothing = (other: Slot): boolean =>
     other === slot || onlyAsks(other) || (other.uid > slot.uid && other.state === "IDLE");

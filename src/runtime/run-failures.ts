@@ -64,10 +64,14 @@ export class RunFailures {
     else this.#untold.set(node, reason);
   }
 
-  /** Tells of newer values, if that is due by this time on the run's clock. Without a time it is. */
-  tellUpdates(nowMs?: number): void {
-    if (this.#untold.size === 0 || (nowMs !== undefined && nowMs - this.#updatedMs < UPDATE_EVERY_MS)) return;
-    this.#updatedMs = nowMs ?? this.#updatedMs;
+  tellUpdatesIfDue(): void {
+    if (this.#untold.size === 0 || this.#clock.nowMs - this.#updatedMs < UPDATE_EVERY_MS) return;
+    this.#updatedMs = this.#clock.nowMs;
+    this.tellUpdates();
+  }
+
+  /** Tells of the newer values of failures that were told before. */
+  tellUpdates(): void {
     for (const node of this.#untold.keys()) this.#update(node);
   }
 

@@ -84,7 +84,8 @@ export class Run {
     try {
       this.#clock.advance(elapsedMs);
       const result = this.tree.tickWithWakeUps();
-      this.#failures.tellUpdates(result === "RUNNING" ? this.#clock.nowMs : undefined);
+      if (result === "RUNNING") this.#failures.tellUpdatesIfDue();
+      else this.#failures.tellUpdates();
       if (result === "RUNNING") return undefined;
       // A few control nodes can finish and leave a child running.
       for (const node of this.#running.keys()) node.halt();

@@ -103,8 +103,11 @@ export class RecordedRun {
     );
     const usesTf = runs.tree.needs.endpoints.some(({ name }) => name.endsWith("/tf")) || this.topics.has("/tf");
     if (this.startS === undefined) {
-      if (runs.state === "waiting") [this.blackboard, this.tree] = [values, runs.tree];
-      if (runs.state === "waiting") this.queues = link.shared(eventQueues).saved;
+      if (runs.state === "waiting") {
+        this.blackboard = values;
+        this.tree = runs.tree;
+        this.queues = link.shared(eventQueues).saved;
+      }
       if (usesTf) this.robot = this.#readPose(runtime);
     } else if (String(runs.id) === this.#run.id) {
       const at = link.nowS;
